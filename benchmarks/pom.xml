@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.sluice</groupId>
+    <artifactId>sluice-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>benchmarks</artifactId>
+  <description>JMH benchmarks and the comparison with other buses</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-unix</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-tcp</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.sluice</groupId>
+    <artifactId>sluice-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>transport-tcp</artifactId>
+  <description>The tcp:// and tls:// transports</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-contract</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
