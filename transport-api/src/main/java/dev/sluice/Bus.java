@@ -1,0 +1,114 @@
+package dev.sluice;
+
+import dev.sluice.spi.Address;
+import dev.sluice.spi.Transport;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A client of a hub. It is thread-safe, reconnects by itself, and may be called from its own handlers, listeners and
+ * futures. Every call that blocks has a deadline, and when interrupted throws {@link SluiceException.Reason#INTERRUPTED}
+ * with the thread's flag still set.
+ *
+ * <p>Events enter the hub's log in the order in which this client published them. Each ends as accepted, refused or
+ * unknown. A receipt reports its own event's outcome; {@link #flush} and {@link #close} report every other failure.
+ */
+public interface Bus extends AutoCloseable {
+    /** Connects with default options. See {@link #connect(String, Options)}. */
+    static Bus connect(String address) {
+        return connect(address, Options.defaults());
+    }
+
+    /**
+     * Connects to the hub at an address such as {@code unix:/run/acme/bus?sndbuf=8KiB}, waiting at most
+     * {@code connectTimeout}. With {@code lazy=true} it returns at once and connects when the hub appears.
+     *
+     * @throws IllegalArgumentException if the address or a setting is wrong
+     * @throws SluiceException if the hub cannot be reached
+     */
+    static Bus connect(String address, Options options) {
+        Address parsed = Address.parse(address, options);
+        return Transport.forScheme(parsed.scheme()).connect(parsed, options);
+    }
+
+    /** Encodes the map and publishes it as {@link #publish(String, Payload)} does. */
+    default void publish(String tag, Map<?, ?> data) {
+        publish(tag, Payload.of(data));
+    }
+
+    /**
+     * Queues an event, waiting at most {@code publishTimeout} for room. If this throws, the event was not queued.
+     *
+     * @throws IllegalArgumentException unless the tag is 1 to 1,024 bytes of UTF-8 with no control character
+     * @throws SluiceException if the payload is too large, the queue stays full or the bus is closed
+     */
+    void publish(String tag, Payload payload);
+
+    /** Queues an event as {@link #publish(String, Payload)} does, but never waits: false means the queue is full. */
+    boolean tryPublish(String tag, Payload payload);
+
+    /**
+     * Queues an event as {@link #publish(String, Payload)} does, waiting and throwing alike. The future completes when
+     * the hub has accepted the event, and fails with a {@link SluiceException} when it was refused or its outcome is
+     * unknown. Cancelling the future does not withdraw the event.
+     */
+    CompletableFuture<Void> publishWithReceipt(String tag, Payload payload);
+
+    /** Flushes with {@code publishTimeout} as the deadline. See {@link #flush(Duration)}. */
+    void flush();
+
+    /**
+     * Waits until every event published before this call has an outcome. Timing out cancels nothing.
+     *
+     * @throws SluiceException on timeout, or for the events without a receipt that failed and were not reported yet
+     */
+    void flush(Duration timeout);
+
+    /** Subscribes to one {@code fnmatch} pattern. See {@link #subscribe(SubscribeOptions, Handler)}. */
+    default Subscription subscribe(String pattern, Handler handler) {
+        return subscribe(SubscribeOptions.of(pattern), handler);
+    }
+
+    /**
+     * Returns when the subscription is live: every matching event published from then on reaches the handler once, in
+     * the log's order, or a {@link Gap} stands in its place.
+     *
+     * @throws SluiceException if it is refused or not live within {@code connectTimeout}; nothing is left behind
+     */
+    Subscription subscribe(SubscribeOptions options, Handler handler);
+
+    /**
+     * Subscribes without waiting, for as long as the hub takes to appear. The future completes when the subscription is
+     * live, and cancelling it withdraws the subscription.
+     */
+    CompletableFuture<Subscription> subscribeAsync(SubscribeOptions options, Handler handler);
+
+    /** Opens an inbox for one {@code fnmatch} pattern. See {@link #inbox(SubscribeOptions)}. */
+    default Inbox inbox(String pattern) {
+        return inbox(SubscribeOptions.of(pattern));
+    }
+
+    /** Subscribes as {@link #subscribe(SubscribeOptions, Handler)} does, for a caller that polls. */
+    Inbox inbox(SubscribeOptions options);
+
+    /** Subscribes as {@link #subscribeAsync} does, for a caller that polls. */
+    CompletableFuture<Inbox> inboxAsync(SubscribeOptions options);
+
+    /**
+     * Asks the hub for its status, waiting at most {@code connectTimeout}.
+     *
+     * @throws SluiceException if the hub does not answer or does not allow it
+     */
+    Status status();
+
+    /**
+     * Stops deliveries, lets running handlers finish and publish, then flushes, all within {@code closeTimeout}. At
+     * that deadline it interrupts handlers. Blocked callers wake with {@link SluiceException.Reason#CLOSED}. The bus is
+     * closed even if this throws, and closing again does nothing more.
+     *
+     * @throws SluiceException naming failed events not yet reported, unconfirmed events, and handlers still running
+     */
+    @Override
+    void close();
+}

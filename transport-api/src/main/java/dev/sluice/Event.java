@@ -1,0 +1,28 @@
+package dev.sluice;
+
+/** A received event. It is immutable, and may be kept or handed to other threads. */
+public non-sealed interface Event extends Delivery {
+    /** The tag that it was published under. */
+    String tag();
+
+    /** The payload as it travelled. Publishing it again encodes nothing. */
+    Payload payload();
+
+    /**
+     * The payload, decoded on first use.
+     *
+     * @throws SluiceException with {@link SluiceException.Reason#MALFORMED} if it is not one well-formed msgpack map
+     */
+    default Data data() {
+        return payload().data();
+    }
+
+    /** Who published it, as the hub saw them. */
+    Sender sender();
+
+    /**
+     * The place just after this event, to store and pass to {@link SubscribeOptions#after}. It is empty on a transport
+     * that keeps no log.
+     */
+    String cursor();
+}

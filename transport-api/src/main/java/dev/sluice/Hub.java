@@ -1,0 +1,50 @@
+package dev.sluice;
+
+import dev.sluice.spi.Address;
+import dev.sluice.spi.Transport;
+import java.util.List;
+
+/** The owner of one or more addresses: it takes events from publishers into one log and serves subscribers from it. */
+public interface Hub extends AutoCloseable {
+    /** Binds with default options. See {@link #bind(List, Options)}. */
+    static Hub bind(String address) {
+        return bind(address, Options.defaults());
+    }
+
+    /** Binds one address. See {@link #bind(List, Options)}. */
+    static Hub bind(String address, Options options) {
+        return bind(List.of(address), options);
+    }
+
+    /**
+     * Starts one hub on all the addresses, and returns when clients can connect. If one fails, none stays bound.
+     *
+     * @throws IllegalArgumentException if an address or a setting is wrong
+     * @throws SluiceException if an address is taken or cannot be used
+     */
+    static Hub bind(List<String> addresses, Options options) {
+        if (addresses.isEmpty()) {
+            throw new IllegalArgumentException("a hub needs at least one address, such as unix:/run/acme/bus");
+        }
+        List<Address> parsed =
+                addresses.stream().map(text -> Address.parse(text, options)).toList();
+        return Transport.forScheme(parsed.get(0).scheme()).bind(parsed, options);
+    }
+
+    /** The bound addresses in the order given, without settings, and with the real port in place of port 0. */
+    List<String> addresses();
+
+    /**
+     * The hub's state at this moment.
+     *
+     * @throws SluiceException if the hub is closed
+     */
+    Status status();
+
+    /**
+     * Stops accepting events, delivers the log to connected subscribers and frees the addresses, within
+     * {@code closeTimeout}. What is still undelivered then is logged. Closing again does nothing more.
+     */
+    @Override
+    void close();
+}

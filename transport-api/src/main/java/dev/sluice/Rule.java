@@ -1,0 +1,47 @@
+package dev.sluice;
+
+import dev.sluice.spi.Glob;
+import dev.sluice.spi.Text;
+
+/**
+ * Allows verified clients one action. A client whose identity the hub cannot verify matches no rule.
+ *
+ * @param action what is allowed
+ * @param who {@code user:GLOB} for OS users, {@code cert:GLOB} for certificate names, or {@code *} for both
+ * @param pattern the tags that it covers, in which {@code {name}} is the caller's identity as literal text
+ */
+public record Rule(Action action, String who, String pattern) {
+    /** Checks the spelling of {@code who} and of the pattern. */
+    public Rule {
+        if (!who.equals("*") && !who.matches("(?s)(user|cert):.+")) {
+            throw new IllegalArgumentException("a rule is for user:NAME, cert:NAME or *, not for " + Text.quote(who));
+        }
+        Glob.compile(who);
+        Glob.compile(pattern);
+    }
+
+    /** Allows publishing under matching tags. */
+    public static Rule publish(String who, String pattern) {
+        return new Rule(Action.PUBLISH, who, pattern);
+    }
+
+    /** Allows receiving matching events. A wider subscription shows only these. */
+    public static Rule subscribe(String who, String pattern) {
+        return new Rule(Action.SUBSCRIBE, who, pattern);
+    }
+
+    /** Allows reading the hub's status, which names every client and pattern. */
+    public static Rule status(String who) {
+        return new Rule(Action.STATUS, who, "*");
+    }
+
+    /** What a rule can allow. */
+    public enum Action {
+        /** Publishing. */
+        PUBLISH,
+        /** Subscribing, replay included. */
+        SUBSCRIBE,
+        /** Reading the status. */
+        STATUS
+    }
+}

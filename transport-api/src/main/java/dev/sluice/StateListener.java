@@ -1,0 +1,24 @@
+package dev.sluice;
+
+import org.jspecify.annotations.Nullable;
+
+/** Follows a bus's connection. Calls come one at a time and in order, never on an I/O thread, and may use the bus. */
+@FunctionalInterface
+public interface StateListener {
+    /**
+     * Is told of a change. A hub reports only {@link State#CLOSED}.
+     *
+     * @param cause what went wrong; null on connecting and on an ordinary close
+     */
+    void onChange(State state, @Nullable SluiceException cause);
+
+    /** The state of a connection. */
+    enum State {
+        /** The hub has answered. */
+        CONNECTED,
+        /** The connection is cut, and the client is trying to restore it. */
+        DISCONNECTED,
+        /** Closed for good, by its owner or by a failure. */
+        CLOSED
+    }
+}

@@ -1,0 +1,105 @@
+package dev.sluice;
+
+import dev.sluice.spi.Text;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** What to subscribe to, from where, and how. Immutable. By default a subscription starts at the present. */
+public final class SubscribeOptions {
+    private static final int MAX_PATTERN_BYTES = 16_000;
+
+    private final List<String> patterns;
+    private final boolean fromStart;
+    private final @Nullable String cursor;
+    private final @Nullable Duration hold;
+    private final @Nullable Executor executor;
+
+    private SubscribeOptions(
+            List<String> patterns,
+            boolean fromStart,
+            @Nullable String cursor,
+            @Nullable Duration hold,
+            @Nullable Executor executor) {
+        this.patterns = patterns;
+        this.fromStart = fromStart;
+        this.cursor = cursor;
+        this.hold = hold;
+        this.executor = executor;
+    }
+
+    /**
+     * Selects the events whose whole tag matches any of these {@code fnmatch} patterns. One that matches several comes
+     * once.
+     *
+     * @throws IllegalArgumentException for no pattern, an empty one, one over 1,024 bytes, or over 16,000 bytes in all
+     */
+    public static SubscribeOptions of(String... patterns) {
+        if (patterns.length == 0) {
+            throw new IllegalArgumentException("a subscription needs a pattern; * matches every tag");
+        }
+        long bytes = 0;
+        for (String pattern : patterns) {
+            bytes += Text.checkedLength("pattern", pattern, Text.MAX_TAG_BYTES) + Short.BYTES;
+        }
+        if (bytes > MAX_PATTERN_BYTES) {
+            throw new IllegalArgumentException("the patterns take " + bytes + " bytes and the limit is "
+                    + MAX_PATTERN_BYTES + "; use wider patterns or several subscriptions");
+        }
+        return new SubscribeOptions(List.of(patterns), false, null, null, null);
+    }
+
+    /** Starts at the oldest event that the hub's log still holds. */
+    public SubscribeOptions fromStart() {
+        return new SubscribeOptions(patterns, true, null, hold, executor);
+    }
+
+    /** Starts just after a stored cursor. If the log no longer has that place, a {@link Gap} comes first. */
+    public SubscribeOptions after(String cursor) {
+        return new SubscribeOptions(patterns, false, Objects.requireNonNull(cursor), hold, executor);
+    }
+
+    /**
+     * Sets how long publishers wait for this subscription to advance a sixteenth of the log, in place of the bus's
+     * {@code hold} setting. Zero never slows anyone.
+     */
+    public SubscribeOptions withHold(Duration hold) {
+        if (hold.isNegative()) {
+            throw new IllegalArgumentException("hold is " + hold + "; it must be zero or more");
+        }
+        return new SubscribeOptions(patterns, fromStart, cursor, hold, executor);
+    }
+
+    /** Runs the handler on this executor, still one delivery at a time and in order. An inbox takes none. */
+    public SubscribeOptions withExecutor(Executor executor) {
+        return new SubscribeOptions(patterns, fromStart, cursor, hold, executor);
+    }
+
+    /** The patterns. */
+    public List<String> patterns() {
+        return patterns;
+    }
+
+    /** Whether it starts at the oldest event in the log. */
+    public boolean isFromStart() {
+        return fromStart;
+    }
+
+    /** The cursor that it starts after, if one is set. */
+    public Optional<String> cursor() {
+        return Optional.ofNullable(cursor);
+    }
+
+    /** Its own hold, if one is set. */
+    public Optional<Duration> hold() {
+        return Optional.ofNullable(hold);
+    }
+
+    /** Its own executor, if one is set. */
+    public Optional<Executor> executor() {
+        return Optional.ofNullable(executor);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.sluice.spi;
+
+import dev.sluice.Options;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+
+/**
+ * A parsed {@code scheme:location?name=value&...}.
+ *
+ * @param scheme the part before the colon, in lower case
+ * @param location what stands between the colon and the question mark, with any {@code //}, percent-decoded
+ * @param settings the address's settings, laid over those of the options
+ */
+public record Address(String scheme, String location, Settings settings) {
+    /**
+     * Parses an address. {@code %XX} stands for a byte of UTF-8 in the location and in values.
+     *
+     * @throws IllegalArgumentException if it has no scheme, or a setting lacks a value or comes twice
+     */
+    public static Address parse(String text, Options options) {
+        int colon = text.indexOf(':');
+        if (colon < 0 || !text.substring(0, colon).matches("[A-Za-z][A-Za-z0-9+.-]*")) {
+            throw new IllegalArgumentException("the address " + Text.quote(text)
+                    + " has no scheme; write it like unix:/run/acme/bus or tcp://127.0.0.1:7400");
+        }
+        int query = text.indexOf('?');
+        var values = new HashMap<>(options.settings());
+        var seen = new HashSet<String>();
+        for (String pair : query < 0 ? new String[0] : text.substring(query + 1).split("&", -1)) {
+            if (pair.isEmpty()) {
+                continue;
+            }
+            int equals = pair.indexOf('=');
+            if (equals <= 0) {
+                throw new IllegalArgumentException("the setting " + Text.quote(pair) + " should be written name=value");
+            }
+            String name = pair.substring(0, equals);
+            if (!seen.add(name)) {
+                throw new IllegalArgumentException("the address gives the setting " + Text.quote(name) + " twice");
+            }
+            values.put(name, unescape(pair.substring(equals + 1)));
+        }
+        return new Address(
+                text.substring(0, colon).toLowerCase(Locale.ROOT),
+                unescape(text.substring(colon + 1, query < 0 ? text.length() : query)),
+                new Settings(values));
+    }
+
+    private static String unescape(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    Text.quote(text) + " has a % without two hex digits; write a percent sign as %25", e);
+        }
+    }
+
+    /** The address without its settings. */
+    @Override
+    public String toString() {
+        return scheme + ":" + location.replace("%", "%25").replace("?", "%3F");
+    }
+}

@@ -1,0 +1,11 @@
+/** Sluice's API, and the SPI through which it finds transports. */
+module dev.sluice {
+    requires static transitive org.jspecify;
+    requires msgpack.core;
+    requires org.slf4j;
+
+    exports dev.sluice;
+    exports dev.sluice.spi;
+
+    uses dev.sluice.spi.Transport;
+}
