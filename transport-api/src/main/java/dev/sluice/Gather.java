@@ -1,0 +1,129 @@
+package dev.sluice;
+
+import dev.sluice.spi.Text;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/**
+ * Publishes a job and collects one reply from each agent. It is immutable, and works on any {@link Bus}.
+ *
+ * <p>The reply pattern is a tag with {@code {name}} in the agent's place, such as {@code job/42/ret/{name}}. It has no
+ * wildcards, and agents' names are literal text. Only an agent's first reply counts. A reply whose sender showed a
+ * certificate counts only if the certificate bears that agent's name; other senders are limited by the hub's
+ * {@link Rule rules} alone.
+ */
+public final class Gather {
+    private final ReplyPattern pattern;
+
+    /** Empty when anyone may answer. */
+    private final Set<String> agents;
+
+    private final int wanted;
+
+    private Gather(ReplyPattern pattern, Set<String> agents, int wanted) {
+        this.pattern = pattern;
+        this.agents = agents;
+        this.wanted = wanted;
+    }
+
+    /**
+     * Waits for these agents, and ignores others.
+     *
+     * @throws IllegalArgumentException if the pattern is wrong, there is no agent, or a name cannot be part of a tag
+     */
+    public static Gather from(String replyPattern, Collection<String> agents) {
+        ReplyPattern pattern = ReplyPattern.parse(replyPattern);
+        var names = new LinkedHashSet<>(agents);
+        if (names.isEmpty()) {
+            throw new IllegalArgumentException("the list of agents is empty; name at least one");
+        }
+        for (String name : names) {
+            Text.checkedLength("agent's name", name, Text.MAX_TAG_BYTES);
+            Text.checkedLength("reply tag", pattern.tagOf(name), Text.MAX_TAG_BYTES);
+        }
+        return new Gather(pattern, names, names.size());
+    }
+
+    /**
+     * Waits for this many agents, whichever answer first.
+     *
+     * @throws IllegalArgumentException if the pattern is wrong or the count is below one
+     */
+    public static Gather first(String replyPattern, int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("the number of replies is " + count + " but must be at least 1");
+        }
+        return new Gather(ReplyPattern.parse(replyPattern), Set.of(), count);
+    }
+
+    /**
+     * Subscribes, publishes the job, and keeps replies until all have come or the timeout has passed. The timeout covers
+     * all three steps. Agents that do not answer are no error: the result names them.
+     *
+     * @throws IllegalArgumentException if the timeout is not positive, or the job's tag is wrong or is itself a reply
+     * @throws SluiceException if the subscription or the job is refused, if nobody answered and the hub never confirmed
+     *     the job, if the bus closes, or if the thread is interrupted
+     */
+    public Result run(Bus bus, String tag, Payload job, Duration timeout) {
+        var replies = new LinkedHashMap<String, Event>();
+        Result rest = stream(bus, tag, job, timeout, replies::put);
+        return new Result(replies, rest.answered, rest.missing, rest.complete, rest.gaps, rest.forged);
+    }
+
+    /**
+     * Gathers as {@link #run} does, but keeps no reply: each goes to {@code onReply} with its agent's name, on the calling
+     * thread. The time spent there counts towards the timeout, and what it throws ends the call.
+     */
+    public Result stream(Bus bus, String tag, Payload job, Duration timeout, BiConsumer<String, Event> onReply) {
+        if (timeout.isNegative() || timeout.isZero()) {
+            throw new IllegalArgumentException("the timeout is " + timeout + " but must be more than zero");
+        }
+        Text.checkedLength("tag", tag, Text.MAX_TAG_BYTES);
+        var tally = new GatherTally(pattern, agents, wanted, onReply);
+        if (tally.agentOf(tag) != null) {
+            throw new IllegalArgumentException("the job's tag " + Text.quote(tag)
+                    + " would count as a reply; give replies tags of their own, such as job/42/ret/{name}");
+        }
+        return new GatherCall(bus, pattern, tally, timeout).run(tag, job);
+    }
+
+    /**
+     * What a gather found.
+     *
+     * @param replies each agent's reply by its name, in order of arrival; empty when they were streamed
+     * @param answered the agents that answered, in order of arrival
+     * @param missing the named agents that did not, in the order given; always empty for {@link Gather#first}
+     * @param complete whether every named agent, or the number asked for, has answered
+     * @param gaps where replies were, or may have been, lost. Beside the subscription's own gaps, there is a
+     *     {@link Gap.Cause#OVERRUN} if events were still unread at the deadline, and a {@link Gap.Cause#DISCONNECTED} if
+     *     the hub did not answer shortly before it
+     * @param forged how many replies were ignored because their sender's certificate bears another name
+     */
+    public record Result(
+            Map<String, Event> replies,
+            List<String> answered,
+            List<String> missing,
+            boolean complete,
+            List<Gap> gaps,
+            long forged) {
+        /** Copies the collections. */
+        public Result {
+            replies = Collections.unmodifiableMap(new LinkedHashMap<>(replies));
+            answered = List.copyOf(answered);
+            missing = List.copyOf(missing);
+            gaps = List.copyOf(gaps);
+        }
+
+        /** Whether there are gaps, so that an agent that seems silent may have answered. */
+        public boolean lostEvents() {
+            return !gaps.isEmpty();
+        }
+    }
+}
