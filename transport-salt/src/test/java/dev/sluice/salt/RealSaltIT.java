@@ -1,0 +1,151 @@
+package dev.sluice.salt;
+
+import static dev.sluice.salt.Deliveries.nextEvent;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Bus;
+import dev.sluice.Data;
+import dev.sluice.Inbox;
+import dev.sluice.Payload;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs when the environment variable SALT_PYTHON names the Python of an installed Salt. */
+@ParameterizedClass
+@ValueSource(strings = {"ipc", "tcp"})
+class RealSaltIT {
+    private static final Instant TIME = Instant.parse("2026-01-02T03:04:05.000678Z");
+    private static RealMaster master;
+
+    @Parameter
+    String ipcMode;
+
+    @BeforeParameterizedClassInvocation
+    static void startSalt(String ipcMode, @TempDir Path root) throws Exception {
+        master = new RealMaster(root, ipcMode);
+        master.start();
+    }
+
+    @AfterParameterizedClassInvocation
+    static void stopSalt() {
+        master.close();
+    }
+
+    @Test
+    void saltFiresAndWeListen() {
+        Data data = ask("values", Map.of());
+
+        assertThat(data.getString("text")).isEqualTo("café 🧂");
+        assertThat(data.getBytes("bytes")).containsExactly(0xFF, '\n', '\n');
+        assertThat(data.get("uint64")).isEqualTo(new BigInteger("18446744073709551615"));
+        assertThat(data.get("time")).isEqualTo(TIME);
+        assertThat(data.get(7)).isEqualTo(Arrays.asList(null, true, -0.5));
+    }
+
+    @Test
+    void weFireAndSaltListens() {
+        var values = new LinkedHashMap<Object, Object>();
+        values.put("text", "café");
+        values.put(1, new byte[] {-1});
+        values.put("time", TIME);
+        Instant before = Instant.now().truncatedTo(ChronoUnit.MICROS);
+
+        Data data = ask("repr", values);
+
+        assertThat(data.getString("seen"))
+                .isEqualTo("{'text': 'caf\\xe9', 1: b'\\xff', 'time': datetime.datetime(2026, 1, 2, 3, 4, 5, 678)}");
+        assertThat((Instant) data.get("stamp")).isBetween(before, Instant.now());
+    }
+
+    @Test
+    void weReadAnEventFarOverSaltsDefaultLimit() {
+        assertThat(ask("large", Map.of("size", 20 << 20)).getBytes("blob").length)
+                .isEqualTo(20 << 20);
+    }
+
+    @Test
+    void aHandlerFiresOneMebibyteAtTheBusItListensTo() throws Exception {
+        byte[] blob = new byte[(1 << 20) - 11];
+        new Random(1).nextBytes(blob);
+        Payload payload = Payload.of(Map.of("blob", blob));
+        assertThat(payload.size()).isEqualTo(1 << 20);
+        try (Bus bus = master.connect()) {
+            Inbox inbox = bus.inbox("*/digest");
+            bus.subscribe("answer/values", event -> {
+                bus.publish("ask/digest", payload);
+                bus.flush();
+            });
+            bus.publish("ask/values", Map.of());
+
+            assertThat(nextEvent(inbox).data().getBytes("blob")).isEqualTo(blob);
+            assertThat(nextEvent(inbox).data().getString("sha256"))
+                    .isEqualTo(HexFormat.of()
+                            .formatHex(MessageDigest.getInstance("SHA-256").digest(blob)));
+        }
+    }
+
+    @Test
+    void aBurstComesBackWholeAndInOrder() {
+        try (Bus bus = master.connect()) {
+            Inbox inbox = bus.inbox("burst");
+            for (int i = 0; i < 2000; i++) {
+                bus.publish("burst", Map.of("n", i));
+            }
+            for (int i = 0; i < 2000; i++) {
+                assertThat(nextEvent(inbox).data().getLong("n")).isEqualTo(i);
+            }
+        }
+    }
+
+    @Test
+    void aNewClientHearsWhatItPublishesAtOnce() {
+        for (int i = 0; i < 100; i++) {
+            try (Bus bus = master.connect()) {
+                Inbox inbox = bus.inbox("first/" + i);
+                bus.publish("first/" + i, Map.of("n", i));
+
+                assertThat(nextEvent(inbox).data().getLong("n")).isEqualTo(i);
+            }
+        }
+    }
+
+    @Test
+    void aRestartIsAGapAndThenBothWaysWorkAgain() throws Exception {
+        try (Bus bus = master.connect()) {
+            Inbox inbox = bus.inbox("answer/values");
+            bus.publish("ask/values", Map.of());
+            nextEvent(inbox);
+
+            master.close();
+            master.start();
+
+            assertThat(inbox.poll(Deliveries.GUARD)).isEqualTo(Deliveries.CUT);
+            bus.inbox("*").close(); // Returns when the pub socket is connected again.
+            bus.publish("ask/values", Map.of());
+            assertThat(nextEvent(inbox).data().get("time")).isEqualTo(TIME);
+        }
+    }
+
+    private static Data ask(String question, Map<?, ?> data) {
+        try (Bus bus = master.connect()) {
+            Inbox inbox = bus.inbox("answer/" + question);
+            bus.publish("ask/" + question, data);
+            return nextEvent(inbox).data();
+        }
+    }
+}
