@@ -1,0 +1,83 @@
+package dev.sluice.project;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ManualTest {
+    private static final List<String> SOURCES = Repository.filesEndingIn(".java").stream()
+            .filter(file -> Repository.ROOT.relativize(file).toString().matches("[^/]+/src/(main|test)/java/.*"))
+            .map(file -> unindented(Repository.read(file)))
+            .toList();
+
+    static Stream<Page> pages() {
+        return Repository.filesEndingIn(".md").stream().map(Page::read);
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyJavaBlockIsAnExcerptOfACompiledFile(Page page) {
+        assertThat(page.blocks("java"))
+                .filteredOn(block -> !isExcerpt(block))
+                .as("blocks in %s that no source file holds line for line", page)
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyRelativeLinkResolves(Page page) {
+        assertThat(page.relativeLinks())
+                .filteredOn(link -> !resolves(page, link))
+                .as("broken links in %s", page)
+                .isEmpty();
+    }
+
+    @Test
+    void theChecksCanFail() {
+        Page recipes = recipes();
+        String block = recipes.blocks("java").get(0);
+        assertThat(isExcerpt(block + "bus.explode();")).isFalse();
+        assertThat(resolves(recipes, "absent.md")).isFalse();
+        assertThat(resolves(recipes, "#absent")).isFalse();
+    }
+
+    @Test
+    void theSystemdRecipeIsTheShippedUnit() {
+        assertThat(recipes().blocks("ini"))
+                .containsExactly(Repository.read(Repository.ROOT.resolve("examples/systemd/sluice-hub.service")));
+    }
+
+    private static Page recipes() {
+        return Page.read(Repository.ROOT.resolve("docs/recipes.md"));
+    }
+
+    private static boolean isExcerpt(String block) {
+        String lines = unindented(block);
+        return SOURCES.stream().anyMatch(source -> source.contains(lines));
+    }
+
+    private static boolean resolves(Page page, String link) {
+        URI uri = URI.create(link);
+        Path target = uri.getPath().isEmpty()
+                ? page.file()
+                : page.file().resolveSibling(uri.getPath()).normalize();
+        if (!target.startsWith(Repository.ROOT) || !Files.exists(target)) {
+            return false;
+        }
+        return uri.getFragment() == null
+                || !target.toString().endsWith(".md")
+                || Page.read(target).anchors().contains(uri.getFragment());
+    }
+
+    private static String unindented(String code) {
+        return code.lines().map(String::strip).collect(joining("\n", "\n", "\n"));
+    }
+}
