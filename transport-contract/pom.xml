@@ -24,5 +24,11 @@
       <artifactId>assertj-core</artifactId>
       <scope>compile</scope>
     </dependency>
+    <dependency>
+      <!-- For LeakCheck alone; a transport that needs it brings Netty along. -->
+      <groupId>io.netty</groupId>
+      <artifactId>netty-buffer</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>
