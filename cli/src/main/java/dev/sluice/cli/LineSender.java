@@ -1,0 +1,116 @@
+package dev.sluice.cli;
+
+import dev.sluice.Bus;
+import dev.sluice.SluiceException;
+import dev.sluice.cli.io.Console;
+import dev.sluice.cli.io.LineReader;
+import dev.sluice.cli.json.EventLine;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes the lines of one input, and says where it stopped if it could not publish them all. */
+final class LineSender {
+    private static final long PROGRESS_NANOS = Duration.ofMillis(250).toNanos();
+
+    /** Enough to keep the connection busy; receipts for a whole queue of tiny events would outweigh the queue. */
+    private static final int MAX_PENDING = 8192;
+
+    private final Console console;
+    private final long totalBytes;
+    private final Receipts receipts = new Receipts();
+    private long shownNanos = System.nanoTime();
+
+    /** The input's size is for showing progress, and is zero when unknown. */
+    LineSender(Console console, long totalBytes) {
+        this.console = console;
+        this.totalBytes = totalBytes;
+    }
+
+    int send(InputStream in, String address) {
+        Bus bus = Bus.connect(address);
+        var lines = new LineReader(in, () -> settle(bus));
+        Throwable stop = null;
+        try {
+            for (String text = lines.next(); text != null && receipts.noneFailed(); text = lines.next()) {
+                publish(bus, lines.number(), text);
+                showProgress(lines.bytesRead());
+            }
+            settle(bus);
+        } catch (CancellationException refusal) {
+            // The receipts hold the line and the cause.
+        } catch (IOException | IllegalArgumentException | SluiceException | OutOfMemoryError e) {
+            stop = e;
+        }
+        Thread.interrupted(); // Even after a signal, the count has to be settled.
+        close(bus, stop);
+        return report(lines.number(), stop);
+    }
+
+    private void publish(Bus bus, long number, String text) {
+        if (text.isBlank()) {
+            return;
+        }
+        Optional<EventLine> line = EventLine.parse(text);
+        if (line.isEmpty()) {
+            console.warn("line " + number + ": skipped a gap, so events are missing here: " + text.strip());
+            return;
+        }
+        receipts.add(number, bus.publishWithReceipt(line.get().tag(), line.get().payload()));
+        // Until one event is through, the bus may not know the hub's size limit, and would refuse late.
+        if (receipts.accepted() == 0 || receipts.pending() >= MAX_PENDING) {
+            settle(bus);
+        }
+    }
+
+    /** Waits for every outcome so far, and ends the run if one is a failure. */
+    private void settle(Bus bus) {
+        if (receipts.pending() > 0) {
+            bus.flush();
+            receipts.awaitAll();
+        }
+        if (!receipts.noneFailed()) {
+            throw new CancellationException();
+        }
+    }
+
+    private void close(Bus bus, @Nullable Throwable stop) {
+        try {
+            bus.close();
+        } catch (SluiceException e) {
+            if (stop == null) {
+                console.warn(Failures.describe(e));
+            }
+        }
+        receipts.awaitAll();
+    }
+
+    private void showProgress(long bytesRead) {
+        long now = System.nanoTime();
+        if (now - shownNanos >= PROGRESS_NANOS) {
+            shownNanos = now;
+            String share = totalBytes > 0 ? " (" + Math.min(100, bytesRead * 100 / totalBytes) + "%)" : "";
+            console.progress(receipts.summary() + ", " + Human.bytes(bytesRead) + " read" + share);
+        }
+    }
+
+    private int report(long lastLine, @Nullable Throwable stop) {
+        Receipts.Failure first = receipts.firstFailure();
+        if (first == null && stop == null) {
+            console.endProgress(receipts.summary());
+            return Exit.OK;
+        }
+        if (first != null) {
+            console.warn("line " + first.line() + ": " + Failures.describe(first.cause())
+                    + (stop == null ? "; " + receipts.summary() : ""));
+        }
+        if (stop == null) {
+            return Exit.FAILED;
+        }
+        console.warn("line " + lastLine + ": " + Failures.describe(stop) + "; " + receipts.summary());
+        return Failures.exitCode(stop);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.sluice.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.cli.io.Console;
+import dev.sluice.cli.io.InterruptibleInput;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+
+/** Ties the command to its process: streams, signals and exit code. */
+public final class Main {
+    private static final int FIRST_JAVA_THAT_WARNS_OF_UNSAFE = 24;
+
+    private Main() {}
+
+    /** Runs one command and exits. */
+    public static void main(String[] args) {
+        if (Runtime.version().feature() >= FIRST_JAVA_THAT_WARNS_OF_UNSAFE) {
+            System.setProperty("msgpack.universal-buffer", "true");
+        }
+        var err = new FileOutputStream(FileDescriptor.err);
+        System.setErr(new PrintStream(err, true, UTF_8));
+        var console = new Console(
+                new InterruptibleInput(new FileInputStream(FileDescriptor.in)),
+                new FileOutputStream(FileDescriptor.out),
+                err,
+                Boolean.getBoolean("sluice.terminal"));
+        Shutdown shutdown = Shutdown.install(console);
+        int code = Exit.FAILED;
+        try {
+            code = Sluice.run(console, args);
+        } finally {
+            shutdown.finished(code);
+        }
+        System.exit(code);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.sluice.cli;
+
+import dev.sluice.Bus;
+import dev.sluice.Payload;
+import dev.sluice.cli.io.Console;
+import dev.sluice.cli.io.InterruptibleInput;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "send",
+        customSynopsis = {"sluice send ADDRESS TAG [JSON|-]", "       sluice send ADDRESS --lines FILE|-"},
+        description = {"Publish an event, or a file of them.", "It exits 0 only when the hub has them all."},
+        footer = {
+            "  sluice send unix:/tmp/bus job/42/run '{\"id\": 42}'",
+            "  sluice send unix:/tmp/bus job/42/ret - < result.json",
+            "  sluice send unix:/tmp/bus --lines events.jsonl",
+            "  sluice tail unix:/tmp/a | sluice send unix:/tmp/b --lines -"
+        })
+final class SendCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(index = "0", paramLabel = "ADDRESS", description = "The hub.")
+    private String address = "";
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "TAG", description = "The event's tag.")
+    private @Nullable String tag;
+
+    @Parameters(index = "2", arity = "0..1", paramLabel = "JSON", description = DataArgument.HELP)
+    private String json = "{}";
+
+    @Option(
+            names = "--lines",
+            paramLabel = "FILE",
+            description = "Send each {\"tag\": ..., \"data\": ...} line of a file, or of stdin for -.")
+    private @Nullable File lines;
+
+    SendCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (lines != null && tag == null) {
+            return sendLines(lines);
+        }
+        if (lines != null || tag == null) {
+            throw new IllegalArgumentException("give either a TAG or --lines FILE; see 'sluice send --help'");
+        }
+        Payload payload = DataArgument.read(json, console);
+        try (Bus bus = Bus.connect(address)) {
+            bus.publish(tag, payload);
+            bus.flush();
+        }
+        return Exit.OK;
+    }
+
+    private int sendLines(File file) throws IOException {
+        if (file.getPath().equals("-")) {
+            return new LineSender(console, 0).send(console.in(), address);
+        }
+        try (InputStream in = new InterruptibleInput(new FileInputStream(file))) {
+            return new LineSender(console, file.length()).send(in, address);
+        } catch (FileNotFoundException e) {
+            throw new IllegalArgumentException("cannot read " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.sluice.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.cli.io.Console;
+import dev.sluice.spi.Settings;
+import dev.sluice.spi.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+
+/** The command as a whole: its subcommands and how their arguments are read. */
+@Command(
+        name = "sluice",
+        description = "An event bus for agent and master processes.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Sluice.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        sortSynopsis = false,
+        synopsisSubcommandLabel = "COMMAND",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sluice demo",
+            "  sluice hub unix:/tmp/bus",
+            "  sluice tail unix:/tmp/bus 'job/*'",
+            "  sluice send unix:/tmp/bus job/42/run '{\"id\": 42}'",
+            "",
+            "An ADDRESS is unix:DIRECTORY, tcp://HOST:PORT, tls://HOST:PORT or",
+            "salt:DIRECTORY, with any settings after it: 'unix:/tmp/bus?sndbuf=8KiB'."
+        },
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done",
+            "1:Failed",
+            "2:Wrong argument or bad input",
+            "3:Too few events or replies came in time, or a check found lag",
+            "130, 143:Stopped by SIGINT or SIGTERM; a hub drains and exits 0",
+            "141:The reader of stdout left"
+        })
+final class Sluice {
+    private static final char UNDECODABLE = 0xFFFD;
+
+    private Sluice() {}
+
+    /** Runs a command on this thread, which an interrupt stops, and returns its exit code. */
+    static int run(Console console, String... args) {
+        var failures = new Failures(console);
+        var help = new StringWriter();
+        CommandLine parser = new CommandLine(new Sluice())
+                .addSubcommand(new HubCommand(console))
+                .addSubcommand(new SendCommand(console))
+                .addSubcommand(new TailCommand(console))
+                .addSubcommand(new GatherCommand(console))
+                .addSubcommand(new StatusCommand(console))
+                .addSubcommand(new DemoCommand(console))
+                .addSubcommand(new CompletionCommand(console))
+                .addSubcommand(new CommandLine.HelpCommand())
+                .registerConverter(Duration.class, Sluice::duration)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(help))
+                .setParameterExceptionHandler((mistake, all) -> failures.ofUsage(mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> failures.of(failure));
+        if (args.length == 0) {
+            parser.getUsageMessage(CommandLine.Help.Ansi.OFF).lines().forEach(console::note);
+            return Exit.USAGE;
+        }
+        try {
+            requireDecoded(args);
+            int code = parser.execute(args);
+            help.toString().lines().forEach(console::result);
+            if (!failures.isOutputBroken()) {
+                console.flush();
+            }
+            return code;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            return failures.of(e);
+        }
+    }
+
+    private static void requireDecoded(String... args) {
+        for (String arg : args) {
+            if (arg.indexOf(UNDECODABLE) >= 0) {
+                throw new IllegalArgumentException("the argument " + Text.quote(arg) + " has bytes that the locale's "
+                        + System.getProperty("native.encoding") + " cannot read; pass UTF-8 under LC_ALL=C.UTF-8,"
+                        + " or use \\u escapes in JSON");
+            }
+        }
+    }
+
+    private static Duration duration(String text) {
+        try {
+            return new Settings(Map.of("it", text)).duration("it", Duration.ZERO);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+
+    /** The version that the build wrote beside this class. */
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() throws IOException {
+            try (InputStream in = Objects.requireNonNull(Sluice.class.getResourceAsStream("version.txt"))) {
+                return new String[] {"sluice " + new String(in.readAllBytes(), UTF_8).strip()};
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.sluice.cli;
+
+import dev.sluice.Bus;
+import dev.sluice.Status;
+import dev.sluice.cli.io.Console;
+import dev.sluice.cli.json.JsonViews;
+import dev.sluice.cli.json.JsonWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "status",
+        description = "Show a hub's traffic, log, clients and subscriptions.",
+        footer = {
+            "  sluice status unix:/tmp/bus",
+            "  sluice status unix:/tmp/bus --json | jq .traffic",
+            "  sluice status unix:/tmp/bus --check --max-lag 30s"
+        })
+final class StatusCommand implements Callable<Integer> {
+    private static final Duration DEFAULT_MAX_LAG = Duration.ofSeconds(30);
+
+    private final Console console;
+
+    @Parameters(paramLabel = "ADDRESS", description = "The hub.")
+    private String address = "";
+
+    @Option(names = "--json", description = "Print one JSON object, with the names of Java's Status.")
+    private boolean json;
+
+    @Option(names = "--check", description = "Print a verdict. Exit 1 if the hub is silent, 3 if a subscription lags.")
+    private boolean check;
+
+    @Option(
+            names = "--max-lag",
+            paramLabel = "TIME",
+            description = "How long an event may wait for a subscription. The default is 30s. Implies --check.")
+    private @Nullable Duration maxLag;
+
+    StatusCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Status status;
+        try (Bus bus = Bus.connect(address)) {
+            status = bus.status();
+        }
+        boolean checking = check || maxLag != null;
+        if (json) {
+            console.result(JsonWriter.compact(JsonViews.fields(status)));
+        } else if (!checking) {
+            StatusText.lines(status).forEach(console::result);
+        }
+        return checking ? check(status, maxLag == null ? DEFAULT_MAX_LAG : maxLag) : Exit.OK;
+    }
+
+    private int check(Status status, Duration limit) {
+        List<String> lagging = StatusText.lagging(status, limit);
+        if (json) {
+            lagging.forEach(console::warn);
+        } else if (lagging.isEmpty()) {
+            console.result("ok: no subscription lags by more than " + Human.duration(limit));
+        } else {
+            lagging.forEach(console::result);
+        }
+        return lagging.isEmpty() ? Exit.OK : Exit.INCOMPLETE;
+    }
+}

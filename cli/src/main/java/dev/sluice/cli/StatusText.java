@@ -1,0 +1,83 @@
+package dev.sluice.cli;
+
+import dev.sluice.Status;
+import dev.sluice.spi.Text;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A hub's status as lines for people. */
+final class StatusText {
+    private StatusText() {}
+
+    static List<String> lines(Status status) {
+        Status.Traffic traffic = status.traffic();
+        Status.Log log = status.log();
+        List<String> lines = new ArrayList<>();
+        lines.add("hub      " + String.join(" ", status.addresses()));
+        lines.add("         up " + Human.duration(status.uptime()) + ", " + status.io() + ", events up to "
+                + Human.bytes(status.maxEventSize()));
+        lines.add("traffic  " + Human.decimal(traffic.eventsPerSecond()) + " events/s, "
+                + Human.bytes((long) traffic.bytesPerSecond()) + "/s; in all " + Human.count(traffic.events(), "event")
+                + ", " + Human.bytes(traffic.bytes()));
+        lines.add("         publishers " + (traffic.paused() ? "PAUSED" : "not paused") + ", "
+                + Human.count(traffic.expiredHolds(), "expired hold"));
+        lines.add("log      " + Human.bytes(log.used()) + " of " + Human.bytes(log.size()) + " used, reaching back "
+                + Human.duration(log.reach()));
+        status.clients().forEach(client -> addClient(lines, client));
+        if (!status.disconnects().isEmpty()) {
+            lines.add("");
+            lines.add("recent disconnects");
+        }
+        for (Status.Disconnect gone : status.disconnects()) {
+            lines.add("  " + gone.time().truncatedTo(ChronoUnit.SECONDS) + "  " + gone.client() + ": " + gone.reason());
+        }
+        return lines.stream().map(Text::escape).toList();
+    }
+
+    /** A line for each subscription whose oldest event has waited longer than the limit. */
+    static List<String> lagging(Status status, Duration limit) {
+        List<String> lines = new ArrayList<>();
+        for (Status.Client client : status.clients()) {
+            for (Status.Feed feed : client.subscriptions()) {
+                if (feed.oldestAge().compareTo(limit) > 0) {
+                    lines.add("lagging: " + patterns(feed) + " of " + name(client) + " is "
+                            + Human.duration(feed.oldestAge()) + " and " + Human.count(feed.backlog(), "event")
+                            + " behind; the limit is " + Human.duration(limit));
+                }
+            }
+        }
+        return lines;
+    }
+
+    private static void addClient(List<String> lines, Status.Client client) {
+        lines.add("");
+        lines.add("client   " + name(client) + (client.self() ? ", this command" : "")
+                + (client.connections().isEmpty() ? ", CUT OFF" : ""));
+        for (Status.Connection link : client.connections()) {
+            lines.add("  %-4s   %s; sndbuf/rcvbuf: hub %s, client %s"
+                    .formatted(link.role(), link.peer(), socket(link.hubEnd()), socket(link.clientEnd())));
+        }
+        for (Status.Feed feed : client.subscriptions()) {
+            lines.add("  sub    " + patterns(feed) + ": backlog " + feed.backlog() + ", oldest "
+                    + Human.duration(feed.oldestAge()) + ", lost " + feed.lost() + ", hold "
+                    + Human.duration(feed.hold()) + (feed.holding() ? ", HOLDING publishers" : "")
+                    + (feed.cutLoose() ? ", CUT LOOSE" : ""));
+        }
+    }
+
+    private static String name(Status.Client client) {
+        return Human.sender(client.sender())
+                + (client.pid().isPresent() ? ", pid " + client.pid().getAsLong() : "");
+    }
+
+    private static String patterns(Status.Feed feed) {
+        return feed.patterns().stream().map(Text::quote).collect(Collectors.joining(" "));
+    }
+
+    private static String socket(Status.Socket end) {
+        return Human.bytes(end.sndbuf()) + "/" + Human.bytes(end.rcvbuf()) + " (" + end.io() + ")";
+    }
+}

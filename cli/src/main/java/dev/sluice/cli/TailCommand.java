@@ -1,0 +1,166 @@
+package dev.sluice.cli;
+
+import dev.sluice.Bus;
+import dev.sluice.Delivery;
+import dev.sluice.Event;
+import dev.sluice.Inbox;
+import dev.sluice.Options;
+import dev.sluice.SluiceException;
+import dev.sluice.SubscribeOptions;
+import dev.sluice.cli.io.Console;
+import dev.sluice.spi.Address;
+import dev.sluice.spi.Settings;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "tail",
+        description = {
+            "Print events as they come, one JSON line each.",
+            "Where events were lost it prints {\"gap\": {\"cause\": ..., \"lost\": ...}}."
+        },
+        footer = {
+            "  sluice tail unix:/tmp/bus --pretty",
+            "  sluice tail unix:/tmp/bus 'job/*/ret/*' --count 3 --timeout 5s",
+            "  sluice tail unix:/tmp/bus --from start --hold 1h > events.jsonl",
+            "  sluice tail salt:/var/run/salt/master 'salt/job/*'"
+        })
+final class TailCommand implements Callable<Integer> {
+    private static final Duration FOR_EVER = Duration.ofDays(36_500);
+
+    /** How long it goes on printing what has already arrived. Under a flood that would never end. */
+    private static final Duration DRAIN = Duration.ofSeconds(1);
+
+    private final Console console;
+
+    @Parameters(index = "0", paramLabel = "ADDRESS", description = "The hub.")
+    private String address = "";
+
+    @Parameters(index = "1..*", paramLabel = "PATTERN", description = "Globs over the whole tag. The default is *.")
+    private String @Nullable [] patterns;
+
+    @Option(names = "--count", paramLabel = "N", description = "Exit after N events. Gaps do not count.")
+    private @Nullable Long count;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "Exit this long after going live, with code 3 if --count was not reached.")
+    private Duration timeout = FOR_EVER;
+
+    @Option(
+            names = "--from",
+            paramLabel = "start|CURSOR",
+            description = "Begin with the oldest event in the log, or just after a cursor.")
+    private @Nullable String from;
+
+    @Option(
+            names = "--hold",
+            paramLabel = "TIME",
+            description = "Let publishers wait this long when it falls behind. The default is 0: it slows nobody.")
+    private @Nullable Duration hold;
+
+    @Mixin
+    private Printer printer = new Printer();
+
+    private long events;
+
+    TailCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (count != null && count < 0) {
+            throw new IllegalArgumentException("--count is " + count + " but must be 0 or more");
+        }
+        Settings settings = Address.parse(address, Options.defaults()).settings();
+        SubscribeOptions options = subscription(settings);
+        try (Bus bus = Bus.connect(address);
+                Inbox inbox = settings.flag("lazy") ? await(bus.inboxAsync(options)) : bus.inbox(options)) {
+            console.note("listening on " + address);
+            boolean signalled = follow(inbox);
+            if (wantsMore()) {
+                drain(inbox);
+            }
+            console.flush();
+            return wantsMore() ? reportEarlyEnd(inbox.cursor(), signalled) : Exit.OK;
+        }
+    }
+
+    private SubscribeOptions subscription(Settings settings) {
+        SubscribeOptions options = (patterns == null ? SubscribeOptions.of("*") : SubscribeOptions.of(patterns))
+                .withHold(hold == null ? settings.duration("hold", Duration.ZERO) : hold);
+        if (from == null) {
+            return options;
+        }
+        return from.equals("start") ? options.fromStart() : options.after(from);
+    }
+
+    private static Inbox await(CompletableFuture<Inbox> opening) throws InterruptedException {
+        try {
+            return opening.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+        }
+    }
+
+    /** Prints until the count, the timeout or a signal, and says whether it was a signal. */
+    private boolean follow(Inbox inbox) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        try {
+            for (long left; wantsMore() && (left = deadline - System.nanoTime()) > 0; ) {
+                if (Thread.interrupted()) {
+                    return true;
+                }
+                if (!print(inbox.poll(Duration.ZERO))) {
+                    console.flush();
+                    print(inbox.poll(Duration.ofNanos(left)));
+                }
+            }
+            return false;
+        } catch (SluiceException e) {
+            if (Thread.interrupted()) {
+                return true;
+            }
+            throw e;
+        }
+    }
+
+    private void drain(Inbox inbox) {
+        long deadline = System.nanoTime() + DRAIN.toNanos();
+        boolean more = true;
+        while (more && wantsMore() && deadline - System.nanoTime() > 0) {
+            more = print(inbox.poll(Duration.ZERO));
+        }
+        if (more && wantsMore()) {
+            console.warn("more events were still coming, and are not printed");
+        }
+    }
+
+    private boolean print(@Nullable Delivery delivery) {
+        if (delivery != null) {
+            console.result(printer.format(delivery));
+            events += delivery instanceof Event ? 1 : 0;
+        }
+        return delivery != null;
+    }
+
+    private boolean wantsMore() {
+        return count == null || events < count;
+    }
+
+    private int reportEarlyEnd(String cursor, boolean signalled) {
+        console.warn((signalled ? "stopped" : "timed out") + " after "
+                + (count == null ? Human.count(events, "event") : events + " of " + Human.count(count, "event"))
+                + (cursor.isEmpty() ? "" : "; to go on, use --from " + cursor));
+        return signalled ? Exit.SIGNALLED : count == null ? Exit.OK : Exit.INCOMPLETE;
+    }
+}

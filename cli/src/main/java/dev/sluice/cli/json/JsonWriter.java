@@ -1,0 +1,156 @@
+package dev.sluice.cli.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import dev.sluice.Data;
+import dev.sluice.Ext;
+import dev.sluice.RawString;
+import dev.sluice.spi.Text;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Spells payload values as JSON that {@link JsonReader} reads back, and that cannot steer a terminal. */
+public final class JsonWriter {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            .build();
+    private static final DefaultPrettyPrinter INDENTED = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                    .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                    .withObjectEmptySeparator("")
+                    .withArrayEmptySeparator(""))
+            .withObjectIndenter(new DefaultIndenter("  ", "\n"));
+
+    private final JsonGenerator out;
+
+    private JsonWriter(JsonGenerator out) {
+        this.out = out;
+    }
+
+    /** The value on one line. */
+    public static String compact(Object value) {
+        return escape(write(value, false));
+    }
+
+    /** The value on indented lines. */
+    public static String indented(Object value) {
+        return write(value, true).lines().map(JsonWriter::escape).collect(Collectors.joining("\n"));
+    }
+
+    private static String write(Object value, boolean indent) {
+        var text = new StringWriter();
+        try (JsonGenerator out = FACTORY.createGenerator(text)) {
+            if (indent) {
+                out.setPrettyPrinter(INDENTED.createInstance());
+            }
+            new JsonWriter(out).value(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    /** JSON escapes only the ASCII controls. The others can only stand inside strings, where an escape is valid. */
+    private static String escape(String json) {
+        for (int i = 0; i < json.length(); i++) {
+            if (json.charAt(i) > '~') {
+                return Text.escape(json);
+            }
+        }
+        return json;
+    }
+
+    private void value(@Nullable Object value) throws IOException {
+        if (value == null) {
+            out.writeNull();
+        } else if (value instanceof String text) {
+            out.writeString(text);
+        } else if (value instanceof Boolean flag) {
+            out.writeBoolean(flag);
+        } else if (value instanceof Number number) {
+            number(number);
+        } else if (value instanceof Map<?, ?> map) {
+            map(map instanceof Data data ? data.pairs() : map.entrySet());
+        } else if (value instanceof List<?> list) {
+            out.writeStartArray();
+            for (Object item : list) {
+                value(item);
+            }
+            out.writeEndArray();
+        } else if (value instanceof RawString raw) {
+            special("$str", base64(raw.bytes()));
+        } else if (value instanceof Ext ext) {
+            out.writeStartObject();
+            out.writeNumberField("$ext", ext.type());
+            out.writeStringField("base64", base64(ext.bytes()));
+            out.writeEndObject();
+        } else {
+            special("$bin", base64((byte[]) value));
+        }
+    }
+
+    private void number(Number number) throws IOException {
+        double real = number.doubleValue();
+        if (number instanceof BigInteger unsigned) {
+            out.writeNumber(unsigned);
+        } else if (!(number instanceof Double || number instanceof Float)) {
+            out.writeNumber(number.longValue());
+        } else if (Double.isFinite(real)) {
+            out.writeNumber(real);
+        } else {
+            special("$float", Double.isNaN(real) ? "nan" : real > 0 ? "inf" : "-inf");
+        }
+    }
+
+    private void map(Collection<? extends Map.Entry<?, ?>> pairs) throws IOException {
+        out.writeStartObject();
+        if (fitsAnObject(pairs)) {
+            for (Map.Entry<?, ?> pair : pairs) {
+                out.writeFieldName((String) pair.getKey());
+                value(pair.getValue());
+            }
+        } else {
+            out.writeArrayFieldStart("$map");
+            for (Map.Entry<?, ?> pair : pairs) {
+                out.writeStartArray();
+                value(pair.getKey());
+                value(pair.getValue());
+                out.writeEndArray();
+            }
+            out.writeEndArray();
+        }
+        out.writeEndObject();
+    }
+
+    private static boolean fitsAnObject(Collection<? extends Map.Entry<?, ?>> pairs) {
+        var seen = new HashSet<String>();
+        for (Map.Entry<?, ?> pair : pairs) {
+            if (!(pair.getKey() instanceof String key) || key.startsWith("$") || !seen.add(key)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void special(String name, String text) throws IOException {
+        out.writeStartObject();
+        out.writeStringField(name, text);
+        out.writeEndObject();
+    }
+
+    private static String base64(byte[] bytes) {
+        return Base64.getEncoder().encodeToString(bytes);
+    }
+}
