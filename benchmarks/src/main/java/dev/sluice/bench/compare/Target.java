@@ -1,0 +1,58 @@
+package dev.sluice.bench.compare;
+
+import dev.sluice.bench.race.Race;
+import dev.sluice.bench.race.Row;
+import dev.sluice.bench.race.Table;
+import dev.sluice.bench.race.Workload;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What {@code sluice-unix} should reach, as a ratio of its median to that of the best of some peers.
+ *
+ * @param workload the workload's name
+ * @param peers those whose best it is held against
+ * @param ratio the least ratio for a rate, and the most for a latency; NaN where it is only shown
+ */
+record Target(String workload, List<String> peers, double ratio) {
+    static final String SUBJECT = "sluice-unix";
+
+    private static final List<String> PEERS = List.of("jeromq", "nats", "redis");
+
+    static final List<Target> ALL = List.of(
+            new Target("throughput-128B", PEERS, 3),
+            new Target("throughput-1KiB", PEERS, 1.75),
+            new Target("throughput-64KiB", PEERS, 1),
+            new Target("throughput-1MiB", PEERS, 1),
+            new Target("fanout-8", PEERS, 3),
+            new Target("map-roundtrip", PEERS, 1.5),
+            new Target("latency-p50", List.of("jeromq", "nats"), 0.75),
+            new Target("latency-p50", List.of("redis"), Double.NaN),
+            new Target("latency-p99", List.of("jeromq", "nats"), 0.75),
+            new Target("latency-p99", List.of("redis"), Double.NaN));
+
+    /** The workload, the best peer, the ratio, the target and the verdict; empty if there is nothing to compare. */
+    Optional<List<String>> judge(Race race, Workload measured) {
+        List<Row> rivals = peers.stream()
+                .flatMap(peer -> race.row(workload, peer).stream())
+                .toList();
+        Optional<Row> own = race.row(workload, SUBJECT);
+        if (own.isEmpty() || rivals.isEmpty()) {
+            return Optional.empty();
+        }
+        int sign = measured.isLatency() ? -1 : 1;
+        Row best = rivals.stream()
+                .max(Comparator.comparingDouble(row -> sign * row.median()))
+                .orElseThrow();
+        double reached = own.get().median() / best.median();
+        String goal = "none";
+        String verdict = "";
+        if (!Double.isNaN(ratio)) {
+            goal = (measured.isLatency() ? "at most " : "at least ") + Table.decimal(ratio);
+            boolean met = sign * reached >= sign * ratio;
+            verdict = !met ? "MISSED" : rivals.size() == peers.size() ? "met" : "met, of those that ran";
+        }
+        return Optional.of(List.of(workload, best.contender(), Table.decimal(reached), goal, verdict));
+    }
+}

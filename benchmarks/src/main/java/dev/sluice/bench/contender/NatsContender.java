@@ -1,0 +1,59 @@
+package dev.sluice.bench.contender;
+
+import dev.sluice.Payload;
+import dev.sluice.bench.process.Child;
+import dev.sluice.bench.process.Resources;
+import io.nats.client.Connection;
+import io.nats.client.Dispatcher;
+import io.nats.client.Nats;
+import io.nats.client.Options;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Core NATS over loopback TCP, with every limit that would drop an event or a client set beyond the window. */
+final class NatsContender implements Contender {
+    private static final String CONFIGURATION = """
+            listen: "127.0.0.1:-1"
+            max_payload: 2MB
+            max_pending: 1GB
+            write_deadline: "60s"
+            """;
+
+    private final Resources owner;
+    private final Options options;
+    private final Connection publisher;
+
+    NatsContender(Resources owner, String program) throws IOException, InterruptedException {
+        this.owner = owner;
+        Path configuration = Files.writeString(owner.directory().resolve("nats.conf"), CONFIGURATION);
+        Child server = Child.program(owner, "nats-server", List.of(program, "-c", configuration.toString()));
+        String endpoint = server.after("Listening for client connections on ");
+        server.after("Server is ready");
+        options = Options.builder()
+                .server("nats://" + endpoint)
+                .connectionTimeout(Child.PATIENCE)
+                .noReconnect()
+                .subjectValidationType(Options.SubjectValidationType.None)
+                .bufferSize(256 * 1024)
+                .maxMessagesInOutgoingQueue(Integer.MAX_VALUE / 2)
+                .build();
+        publisher = owner.add(Nats.connect(options));
+    }
+
+    @Override
+    public void subscribe(Receiver receiver) throws Exception {
+        Connection connection = owner.add(Nats.connect(options));
+        Dispatcher dispatcher =
+                connection.createDispatcher(message -> receiver.onPayload(Payload.wrap(message.getData())));
+        dispatcher.setPendingLimits(0, 0);
+        dispatcher.subscribe(TAG);
+        connection.flush(Child.PATIENCE);
+    }
+
+    @Override
+    public void publish(byte[] payload) {
+        publisher.publish(TAG, payload);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sluice.bench.contender;
+
+import dev.sluice.Bus;
+import dev.sluice.Event;
+import dev.sluice.Gap;
+import dev.sluice.Handler;
+import dev.sluice.Payload;
+import dev.sluice.SluiceException;
+import dev.sluice.bench.process.Resources;
+import java.util.Map;
+
+/** Sluice through its public API, with a handler for each subscriber. */
+public final class SluiceContender implements Contender {
+    private final Resources owner;
+    private final SluiceHub hub;
+    private final Bus publisher;
+
+    /** Connects the publisher to a hub. */
+    public SluiceContender(Resources owner, SluiceHub hub) {
+        this.owner = owner;
+        this.hub = hub;
+        publisher = hub.connect(owner);
+    }
+
+    @Override
+    public void subscribe(Receiver receiver) {
+        hub.connect(owner).subscribe(TAG, handlerFor(receiver));
+    }
+
+    @Override
+    public void publish(byte[] payload) {
+        publisher.publish(TAG, Payload.wrap(payload));
+    }
+
+    @Override
+    public void publish(Map<String, ?> data) {
+        publisher.publish(TAG, data);
+    }
+
+    /** A handler that passes everything on, and takes a gap for a failure. */
+    public static Handler handlerFor(Receiver receiver) {
+        return new Handler() {
+            @Override
+            public void onEvent(Event event) {
+                receiver.onPayload(event.payload());
+            }
+
+            @Override
+            public void onGap(Gap gap) {
+                receiver.onFailure(gap.toString());
+            }
+
+            @Override
+            public void onFailure(SluiceException cause) {
+                receiver.onFailure(cause.toString());
+            }
+        };
+    }
+}

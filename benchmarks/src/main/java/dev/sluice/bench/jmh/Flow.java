@@ -1,0 +1,118 @@
+package dev.sluice.bench.jmh;
+
+import dev.sluice.Payload;
+import dev.sluice.bench.contender.Contender;
+import java.io.IOException;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+
+/** Drives events through a contender to its subscribers, the same way for all. The publishing thread owns it. */
+final class Flow {
+    /** The bytes that may be on their way. A bus without flow control would otherwise queue or drop without end. */
+    private static final long WINDOW = Long.getLong("sluice.bench.window", 8L << 20);
+
+    /** The bytes published between two looks at the subscribers' counters, which live in another core's cache. */
+    private static final int BURST = 16 * 1024;
+
+    private final Contender contender;
+    private final Tally[] tallies;
+    private Load load = Load.encoded(128);
+    private long window;
+    private int burst;
+    private int mark;
+    private long sent;
+    private long arrived;
+    private long credited;
+
+    Flow(Contender contender, int subscribers) throws Exception {
+        this.contender = contender;
+        tallies = new Tally[subscribers];
+        for (int i = 0; i < subscribers; i++) {
+            tallies[i] = new Tally(payload -> {});
+            contender.subscribe(tallies[i]);
+        }
+    }
+
+    /** Sets what to send from now on, and what each receiver does first. Nothing may be on its way. */
+    void use(Load load, Runnable onArrival) {
+        this.load = load;
+        int bytes = Contender.TAG.length() + load.size();
+        window = Math.max(2, WINDOW / bytes);
+        burst = Math.max(1, BURST / bytes);
+        mark = 0;
+        for (Tally tally : tallies) {
+            tally.checkWith(new Check(load, onArrival));
+        }
+    }
+
+    /**
+     * Publishes flat out until one more event has reached every subscriber. Calls therefore count arrivals, and
+     * events that merely sit in a queue earn nothing.
+     */
+    void awaitNextArrival() throws IOException {
+        credited++;
+        while (arrived < credited) {
+            if (sent - arrived >= window) {
+                contender.push();
+                for (Tally tally : tallies) {
+                    tally.await(sent - window / 2);
+                }
+            } else {
+                for (int i = 0; i < burst; i++) {
+                    publish();
+                }
+            }
+            arrived = Long.MAX_VALUE;
+            for (Tally tally : tallies) {
+                arrived = Math.min(arrived, tally.count());
+            }
+        }
+    }
+
+    void publish() throws IOException {
+        load.source().publish(contender, mark);
+        mark = next(mark);
+        sent++;
+    }
+
+    /** Waits until every subscriber has every event, and returns how many that is. */
+    long drain() throws IOException {
+        contender.push();
+        for (Tally tally : tallies) {
+            tally.awaitAll(sent);
+        }
+        arrived = sent;
+        credited = sent;
+        return sent;
+    }
+
+    private static int next(int mark) {
+        return mark + 1 == Load.MARKS ? 0 : mark + 1;
+    }
+
+    private static final class Check implements Consumer<Payload> {
+        private final int size;
+        private final ToIntFunction<Payload> markReader;
+        private final Runnable onArrival;
+        private int expected;
+
+        Check(Load load, Runnable onArrival) {
+            size = load.size();
+            markReader = load.markReaders().get();
+            this.onArrival = onArrival;
+        }
+
+        @Override
+        public void accept(Payload payload) {
+            onArrival.run();
+            if (payload.size() != size) {
+                throw new IllegalStateException("it has " + payload.size() + " bytes, not " + size);
+            }
+            int mark = markReader.applyAsInt(payload);
+            if (mark != expected) {
+                throw new IllegalStateException("it has the mark " + mark + ", not " + expected);
+            }
+            expected = next(expected);
+        }
+    }
+}

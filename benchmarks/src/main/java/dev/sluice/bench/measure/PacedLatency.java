@@ -1,0 +1,123 @@
+package dev.sluice.bench.measure;
+
+import dev.sluice.Bus;
+import dev.sluice.Payload;
+import dev.sluice.bench.contender.Contender;
+import dev.sluice.bench.contender.SluiceContender;
+import dev.sluice.bench.contender.SluiceHub;
+import dev.sluice.bench.jmh.Load;
+import dev.sluice.bench.jmh.Tally;
+import dev.sluice.bench.process.Resources;
+import dev.sluice.bench.race.Table;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import org.HdrHistogram.Histogram;
+
+/**
+ * The latency of 128-byte events sent on a timetable. It counts from the intended time, so a stall is charged to every
+ * event that it delays. The publisher sleeps until an event is due, and the timer's lateness is charged too.
+ */
+final class PacedLatency {
+    private static final int FAST = 100_000;
+    private static final int SLOW = 1_000;
+
+    private final Bus publisher;
+    private final Payload payload = Payload.wrap(Load.payload(128, 0));
+    private final Tally tally = new Tally(event -> onArrival());
+    private final Histogram fromIntended = new Histogram(3);
+    private final Histogram fromCall = new Histogram(3);
+    private long sent;
+
+    // Publishing and the tally's count order these between the two threads.
+    private long startNanos;
+    private long stepNanos;
+    private long[] callNanos = {};
+    private int arrived;
+
+    private PacedLatency(Bus publisher, Bus subscriber) {
+        this.publisher = publisher;
+        subscriber.subscribe(Contender.TAG, SluiceContender.handlerFor(tally));
+    }
+
+    static Table atFixedRate(Scale scale) throws Exception {
+        Table table = table("100,000 events/s");
+        try (var resources = new Resources()) {
+            SluiceHub hub = SluiceHub.unix(resources, "");
+            var latency = new PacedLatency(hub.connect(resources), hub.connect(resources));
+            latency.warmUp(scale);
+            latency.run(scale.seconds(10), FAST);
+            add(table, "from the intended time", latency.fromIntended);
+            add(table, "from the call of publish", latency.fromCall);
+        }
+        return table;
+    }
+
+    static Table besideLargeEvents(Scale scale) throws Exception {
+        Table table = table("1,000 small events/s, from the intended time");
+        try (var resources = new Resources()) {
+            SluiceHub hub = SluiceHub.unix(resources, "");
+            Bus subscriber = hub.connect(resources);
+            var latency = new PacedLatency(hub.connect(resources), subscriber);
+            latency.warmUp(scale);
+            latency.run(scale.seconds(5), SLOW);
+            add(table, "alone", latency.fromIntended);
+            for (Bus receiver : new Bus[] {hub.connect(resources), subscriber}) {
+                try (var stream = new LargeEvents(hub.connect(resources), receiver)) {
+                    latency.run(scale.seconds(2), SLOW);
+                    latency.run(scale.seconds(5), SLOW);
+                    String where = receiver.equals(subscriber) ? "the same client" : "another client";
+                    add(table, "beside " + Table.figure(stream.rate()) + " MiB/s to " + where, latency.fromIntended);
+                }
+            }
+        }
+        return table;
+    }
+
+    private static Table table(String title) {
+        return new Table(title, "p50, us", "p90, us", "p99, us", "p99.9, us", "max, us");
+    }
+
+    private static void add(Table table, String name, Histogram nanos) {
+        table.add(name, at(nanos, 50), at(nanos, 90), at(nanos, 99), at(nanos, 99.9), at(nanos, 100));
+    }
+
+    private static String at(Histogram nanos, double percentile) {
+        return Table.figure((double) nanos.getValueAtPercentile(percentile) / 1e3);
+    }
+
+    /** A slow timetable would never get the code compiled, so warming up has a fast one. */
+    private void warmUp(Scale scale) {
+        for (int i = 0; i < 3; i++) {
+            run(scale.seconds(1.5), FAST);
+        }
+    }
+
+    private void run(Duration length, int eventsPerSecond) {
+        stepNanos = 1_000_000_000L / eventsPerSecond;
+        callNanos = new long[(int) (length.toNanos() / stepNanos)];
+        arrived = 0;
+        fromIntended.reset();
+        fromCall.reset();
+        startNanos = System.nanoTime();
+        for (int i = 0; i < callNanos.length; i++) {
+            long now;
+            while ((now = System.nanoTime()) - intended(i) < 0) {
+                LockSupport.parkNanos(intended(i) - now);
+            }
+            callNanos[i] = now;
+            publisher.publish(Contender.TAG, payload);
+        }
+        sent += callNanos.length;
+        tally.awaitAll(sent);
+    }
+
+    private long intended(int event) {
+        return startNanos + event * stepNanos;
+    }
+
+    private void onArrival() {
+        long now = System.nanoTime();
+        fromIntended.recordValue(now - intended(arrived));
+        fromCall.recordValue(now - callNanos[arrived++]);
+    }
+}

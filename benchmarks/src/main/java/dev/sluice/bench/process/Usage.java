@@ -1,0 +1,71 @@
+package dev.sluice.bench.process;
+
+import com.sun.management.ThreadMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a JVM has used so far. A child answers a question that is one of these names with the figure. */
+public enum Usage {
+    /** Nanoseconds of CPU, of the whole process. */
+    CPU,
+    /** Bytes allocated on the heap by Sluice's living threads. */
+    ALLOCATED,
+    /** Bytes of heap in use after a full collection. */
+    LIVE_HEAP,
+    /** Resident bytes; NaN except on Linux. */
+    RESIDENT,
+    /** The most resident bytes ever; NaN except on Linux. */
+    PEAK_RESIDENT;
+
+    /** The figure for a child. */
+    public double of(Child child) throws IOException, InterruptedException {
+        return Double.parseDouble(child.ask(name(), Child.PATIENCE));
+    }
+
+    /** Answers the parent's question about this JVM. */
+    public static void answer(String question) throws IOException {
+        Parent.answer(Double.toString(valueOf(question).here()));
+    }
+
+    /** The figure for this JVM. */
+    public double here() throws IOException {
+        return switch (this) {
+            case CPU ->
+                (double) ProcessHandle.current()
+                        .info()
+                        .totalCpuDuration()
+                        .orElseThrow()
+                        .toNanos();
+            case ALLOCATED ->
+                Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread -> thread.getName().startsWith("sluice-"))
+                        .mapToDouble(Usage::allocatedBy)
+                        .sum();
+            case LIVE_HEAP -> {
+                ManagementFactory.getMemoryMXBean().gc();
+                yield (double)
+                        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+            }
+            case RESIDENT -> kernelFigure("VmRSS");
+            case PEAK_RESIDENT -> kernelFigure("VmHWM");
+        };
+    }
+
+    /** Bytes allocated on the heap by one thread. */
+    @SuppressWarnings("deprecation") // Java 17 has no Thread.threadId.
+    public static double allocatedBy(Thread thread) {
+        var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        return (double) Math.max(0, threads.getThreadAllocatedBytes(thread.getId()));
+    }
+
+    private static double kernelFigure(String name) throws IOException {
+        Path status = Path.of("/proc/self/status");
+        Matcher line =
+                Pattern.compile(name + ":\\s+(\\d+) kB").matcher(Files.exists(status) ? Files.readString(status) : "");
+        return line.find() ? Double.parseDouble(line.group(1)) * 1024 : Double.NaN;
+    }
+}

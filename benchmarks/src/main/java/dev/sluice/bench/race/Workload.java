@@ -1,0 +1,62 @@
+package dev.sluice.bench.race;
+
+import dev.sluice.bench.jmh.FanoutBenchmark;
+import dev.sluice.bench.jmh.LatencyBenchmark;
+import dev.sluice.bench.jmh.MapBenchmark;
+import dev.sluice.bench.jmh.ThroughputBenchmark;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One figure of one JMH benchmark.
+ *
+ * @param name what it is called in tables
+ * @param benchmark the benchmark's class
+ * @param parameters the benchmark's parameters that every entrant shares
+ * @param figure {@code score}, or the name of one of JMH's secondary results
+ * @param unit the figure's unit
+ */
+public record Workload(String name, Class<?> benchmark, Map<String, String> parameters, String figure, String unit) {
+    /** The workloads that every contender runs. */
+    public static final List<Workload> COMPARED = List.of(
+            throughput("128B", 128),
+            throughput("1KiB", 1 << 10),
+            throughput("64KiB", 1 << 16),
+            throughput("1MiB", 1 << 20),
+            new Workload("fanout-8", FanoutBenchmark.class, Map.of(), Turns.SCORE, "deliveries/s"),
+            rate("map-roundtrip", MapBenchmark.class),
+            new Workload("latency-p50", LatencyBenchmark.class, Map.of(), "p50", "us"),
+            new Workload("latency-p99", LatencyBenchmark.class, Map.of(), "p99", "us"));
+
+    /** A benchmark whose score is events a second. */
+    public static Workload rate(String name, Class<?> benchmark) {
+        return new Workload(name, benchmark, Map.of(), Turns.SCORE, "events/s");
+    }
+
+    /** The compared workloads with these names or beginnings of names, such as {@code latency}. */
+    public static List<Workload> named(List<String> names) {
+        for (String name : names) {
+            if (COMPARED.stream().noneMatch(workload -> workload.name.startsWith(name))) {
+                throw new IllegalArgumentException("no workload is called " + name + "; there are "
+                        + COMPARED.stream().map(Workload::name).toList());
+            }
+        }
+        return COMPARED.stream()
+                .filter(workload -> names.stream().anyMatch(workload.name::startsWith))
+                .toList();
+    }
+
+    /** Whether less is better. */
+    public boolean isLatency() {
+        return benchmark == LatencyBenchmark.class;
+    }
+
+    private static Workload throughput(String label, int size) {
+        return new Workload(
+                "throughput-" + label,
+                ThroughputBenchmark.class,
+                Map.of("size", Integer.toString(size)),
+                Turns.SCORE,
+                "events/s");
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sluice.bench.jmh;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.bench.contender.Contenders;
+import dev.sluice.bench.process.Resources;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ContendersTest {
+    static Stream<String> installed() {
+        return Stream.concat(Contenders.COMPARED.stream(), Contenders.VARIANTS.stream())
+                .filter(name -> {
+                    Optional<String> missing = Contenders.missingProgram(name);
+                    missing.ifPresent(
+                            program -> System.err.println(name + " is not tested: " + program + " is not installed"));
+                    return missing.isEmpty();
+                });
+    }
+
+    @ParameterizedTest
+    @MethodSource("installed")
+    void deliversEveryLoadToTwoSubscribersAndLeavesNoProcess(String name) throws Exception {
+        var deliveries = new AtomicLong();
+        try (var resources = new Resources()) {
+            var flow = new Flow(Contenders.start(name, resources), 2);
+            long sent = 0;
+            for (Load load : List.of(Load.encoded(128), Load.encoded(1 << 16), Load.encoded(1 << 20), Load.maps())) {
+                flow.use(load, deliveries::incrementAndGet);
+                for (int i = 0; i < 4; i++) {
+                    flow.awaitNextArrival();
+                }
+                sent = flow.drain();
+            }
+            assertThat(sent).isGreaterThanOrEqualTo(16);
+            assertThat(deliveries).hasValue(2 * sent);
+        }
+        assertThat(ProcessHandle.current().descendants()).isEmpty();
+    }
+}

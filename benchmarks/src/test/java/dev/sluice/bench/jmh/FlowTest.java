@@ -1,0 +1,63 @@
+package dev.sluice.bench.jmh;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.Payload;
+import dev.sluice.bench.contender.Contender;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FlowTest {
+    @Test
+    void theTagHasFortyBytesAndTheMapEightKeys() throws Exception {
+        assertThat(Contender.TAG.getBytes(UTF_8)).hasSize(40);
+        var contender = new Faulty(1);
+        contender.subscribe(new Tally(payload -> {}));
+        Load.maps().source().publish(contender, 0);
+        assertThat(contender.last.data()).hasSize(8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {9, 128, 1024, 65_536, 100_000, 1 << 20})
+    void anEncodedPayloadIsAMapOfExactlyItsSize(int size) {
+        Payload payload = Payload.wrap(Load.payload(size, 2));
+        assertThat(payload.size()).isEqualTo(size);
+        assertThat(payload.data().getBytes("b")).endsWith((byte) 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void aLostOrRepeatedEventFailsTheRun(int copiesOfTheFifth) throws Exception {
+        var flow = new Flow(new Faulty(copiesOfTheFifth), 1);
+        flow.use(Load.encoded(128), () -> {});
+        assertThatThrownBy(flow::awaitNextArrival).hasMessageContaining("has the mark");
+    }
+
+    /** Delivers on the publisher's thread, the fifth event any number of times. */
+    private static final class Faulty implements Contender {
+        private final int copiesOfTheFifth;
+        private Receiver receiver;
+        private Payload last;
+        private int published;
+
+        Faulty(int copiesOfTheFifth) {
+            this.copiesOfTheFifth = copiesOfTheFifth;
+        }
+
+        @Override
+        public void subscribe(Receiver receiver) {
+            this.receiver = receiver;
+        }
+
+        @Override
+        public void publish(byte[] payload) {
+            last = Payload.wrap(payload);
+            for (int i = ++published == 5 ? copiesOfTheFifth : 1; i > 0; i--) {
+                receiver.onPayload(last);
+            }
+        }
+    }
+}

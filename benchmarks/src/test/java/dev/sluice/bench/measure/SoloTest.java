@@ -1,0 +1,22 @@
+package dev.sluice.bench.measure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SoloTest {
+    static List<String> names() {
+        return Solo.NAMES;
+    }
+
+    @ParameterizedTest
+    @MethodSource("names")
+    void runsForAMomentAndLeavesNoProcess(String name) throws Exception {
+        String table = Solo.run(name, new Scale(true)).toString();
+
+        assertThat(table.lines().skip(2)).isNotEmpty().allMatch(line -> line.matches("\\|.*\\| +\\d[^|]* \\|"));
+        assertThat(ProcessHandle.current().descendants()).isEmpty();
+    }
+}
