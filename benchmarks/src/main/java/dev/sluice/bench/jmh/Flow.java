@@ -21,8 +21,6 @@ final class Flow {
     private int burst;
     private int mark;
     private long sent;
-    private long arrived;
-    private long credited;
 
     Flow(Contender contender, int subscribers) throws Exception {
         this.contender = contender;
@@ -45,28 +43,22 @@ final class Flow {
         }
     }
 
-    /**
-     * Publishes flat out until one more event has reached every subscriber. Calls therefore count arrivals, and
-     * events that merely sit in a queue earn nothing.
-     */
-    void awaitNextArrival() throws IOException {
-        credited++;
-        while (arrived < credited) {
-            if (sent - arrived >= window) {
+    /** Publishes flat out until that time, waits until all has arrived, and returns the number of deliveries. */
+    long flood(long endNanos) throws IOException {
+        long before = sent;
+        do {
+            for (int i = 0; i < burst; i++) {
+                publish();
+            }
+            if (sent - slowest() >= window) {
                 contender.push();
                 for (Tally tally : tallies) {
                     tally.await(sent - window / 2);
                 }
-            } else {
-                for (int i = 0; i < burst; i++) {
-                    publish();
-                }
             }
-            arrived = Long.MAX_VALUE;
-            for (Tally tally : tallies) {
-                arrived = Math.min(arrived, tally.count());
-            }
-        }
+        } while (System.nanoTime() - endNanos < 0);
+        drain();
+        return (sent - before) * tallies.length;
     }
 
     void publish() throws IOException {
@@ -75,15 +67,20 @@ final class Flow {
         sent++;
     }
 
-    /** Waits until every subscriber has every event, and returns how many that is. */
-    long drain() throws IOException {
+    /** Waits until every subscriber has every event. */
+    void drain() throws IOException {
         contender.push();
         for (Tally tally : tallies) {
             tally.awaitAll(sent);
         }
-        arrived = sent;
-        credited = sent;
-        return sent;
+    }
+
+    private long slowest() {
+        long arrived = sent;
+        for (Tally tally : tallies) {
+            arrived = Math.min(arrived, tally.count());
+        }
+        return arrived;
     }
 
     private static int next(int mark) {

@@ -1,9 +1,7 @@
 package dev.sluice.bench.jmh;
 
 import dev.sluice.bench.process.Resources;
-import java.io.IOException;
 import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -11,7 +9,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The life of a benchmark with one publisher. Each iteration starts with nothing on its way and ends with a count. */
+/** The life of a benchmark with one publisher. */
 @State(Scope.Benchmark)
 @Fork(1)
 @Warmup(iterations = 4, time = 1)
@@ -27,11 +25,6 @@ public abstract class FlowBenchmark {
     @Setup
     public void start() throws Exception {
         flow = open(resources);
-    }
-
-    @TearDown(Level.Iteration)
-    public void checkArrivals() throws IOException {
-        flow.drain();
     }
 
     @TearDown

@@ -13,7 +13,7 @@ public class MapBenchmark extends ContestBenchmark {
     }
 
     @Benchmark
-    public void deliver() throws IOException {
-        flow.awaitNextArrival();
+    public void deliver(Flood flood) throws IOException {
+        flood.deliveries += flow.flood(flood.endNanos());
     }
 }

@@ -5,31 +5,33 @@ import dev.sluice.Payload;
 import dev.sluice.bench.contender.Contender;
 import dev.sluice.bench.contender.SluiceContender;
 import dev.sluice.bench.contender.SluiceHub;
+import dev.sluice.bench.process.Daemon;
 import dev.sluice.bench.process.Resources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAdder;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Threads;
 import org.openjdk.jmh.annotations.Warmup;
-import org.openjdk.jmh.infra.ThreadParams;
 
 /** Sluice's events a second at 128 bytes from several threads to one subscriber, paced by the bus alone. */
 @State(Scope.Benchmark)
 @Fork(1)
-@Threads(8)
 @Warmup(iterations = 4, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class PublishersBenchmark {
     private static final int BURST = 100;
+
+    @Param("8")
+    public int threads;
 
     /** How many clients the threads are spread over. */
     @Param({"1", "8"})
@@ -40,7 +42,6 @@ public class PublishersBenchmark {
     private final Payload payload = Payload.wrap(Load.payload(128, 0));
     private final Tally tally = new Tally(event -> {});
     private final LongAdder sent = new LongAdder();
-    private volatile long settled;
 
     @Setup
     public void start() throws Exception {
@@ -51,24 +52,20 @@ public class PublishersBenchmark {
         }
     }
 
-    /** Each of n threads is credited with every nth arrival, so that events in a queue earn nothing. */
     @Benchmark
-    public void deliver(Share share, ThreadParams thread) {
-        share.credited += thread.getThreadCount();
-        while (share.arrived < share.credited) {
-            Bus bus = buses.get(thread.getThreadIndex() % clients);
-            for (int i = 0; i < BURST; i++) {
-                bus.publish(Contender.TAG, payload);
-            }
-            sent.add(BURST);
-            share.arrived = tally.count() - settled;
+    public void deliver(Flood flood) throws ExecutionException, InterruptedException {
+        long before = sent.sum();
+        long endNanos = flood.endNanos();
+        var publishers = new ArrayList<Future<?>>();
+        for (int i = 0; i < threads; i++) {
+            Bus bus = buses.get(i % clients);
+            publishers.add(Daemon.submit("publisher-" + i, () -> publishUntil(bus, endNanos)));
         }
-    }
-
-    @TearDown(Level.Iteration)
-    public void checkArrivals() {
-        settled = sent.sum();
-        tally.awaitAll(settled);
+        for (Future<?> publisher : publishers) {
+            publisher.get();
+        }
+        tally.awaitAll(sent.sum());
+        flood.deliveries += sent.sum() - before;
     }
 
     @TearDown
@@ -76,16 +73,12 @@ public class PublishersBenchmark {
         resources.close();
     }
 
-    /** One thread's counts since the iteration began. */
-    @State(Scope.Thread)
-    public static class Share {
-        private long credited;
-        private long arrived;
-
-        @Setup(Level.Iteration)
-        public void reset() {
-            credited = 0;
-            arrived = 0;
-        }
+    private void publishUntil(Bus bus, long endNanos) {
+        do {
+            for (int i = 0; i < BURST; i++) {
+                bus.publish(Contender.TAG, payload);
+            }
+            sent.add(BURST);
+        } while (System.nanoTime() - endNanos < 0);
     }
 }

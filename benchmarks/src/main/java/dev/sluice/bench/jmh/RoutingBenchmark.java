@@ -37,7 +37,7 @@ public class RoutingBenchmark extends FlowBenchmark {
     }
 
     @Benchmark
-    public void deliver() throws IOException {
-        flow.awaitNextArrival();
+    public void deliver(Flood flood) throws IOException {
+        flood.deliveries += flow.flood(flood.endNanos());
     }
 }

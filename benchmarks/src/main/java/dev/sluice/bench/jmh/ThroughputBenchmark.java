@@ -16,7 +16,7 @@ public class ThroughputBenchmark extends ContestBenchmark {
     }
 
     @Benchmark
-    public void deliver() throws IOException {
-        flow.awaitNextArrival();
+    public void deliver(Flood flood) throws IOException {
+        flood.deliveries += flow.flood(flood.endNanos());
     }
 }

@@ -64,12 +64,14 @@ final class Variants {
     }
 
     private Entrant publishers(String name, int threads, int clients) {
-        return new Entrant(name, Map.of("clients", Integer.toString(clients)), threads, effort.racer());
+        return new Entrant(
+                name,
+                Map.of("clients", Integer.toString(clients), "threads", Integer.toString(threads)),
+                effort.racer());
     }
 
     private Entrant routing(String name, int bystanders, String ending) {
-        return new Entrant(
-                name, Map.of("bystanders", Integer.toString(bystanders), "ending", ending), 1, effort.racer());
+        return new Entrant(name, Map.of("bystanders", Integer.toString(bystanders), "ending", ending), effort.racer());
     }
 
     private Entrant sluice(String name, String contender) {

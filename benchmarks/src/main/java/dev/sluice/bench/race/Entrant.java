@@ -9,12 +9,11 @@ import java.util.Map;
  *
  * @param name what it is called in tables
  * @param parameters the benchmark's parameters that set it apart
- * @param threads how many threads call the benchmark
  * @param jvm the JVM that its clients run in
  */
-public record Entrant(String name, Map<String, String> parameters, int threads, Jvm jvm) {
+public record Entrant(String name, Map<String, String> parameters, Jvm jvm) {
     /** A contender, under any name. */
     public static Entrant contender(String name, String contender, Jvm jvm) {
-        return new Entrant(name, Map.of("contender", contender), 1, jvm.with(Contenders.jvmFlags(contender)));
+        return new Entrant(name, Map.of("contender", contender), jvm.with(Contenders.jvmFlags(contender)));
     }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
@@ -18,11 +19,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * An entrant's JVM. It is JMH's fork, and this profiler makes each iteration wait for a word from the parent and
- * answers it with {@code name=figure} pairs.
+ * answers it with its secondary results, as {@code name=figure} pairs.
  */
 public final class Turns implements InternalProfiler {
-    static final String SCORE = "score";
-
     /** Takes JMH's own arguments. */
     public static void main(String[] arguments) {
         System.setProperty("jmh.ignoreLock", "true"); // The race sees to it that only one JMH runs at a time.
@@ -40,7 +39,6 @@ public final class Turns implements InternalProfiler {
     static List<String> arguments(Workload workload, Entrant entrant, Pace pace) {
         var arguments = new ArrayList<String>();
         arguments.add(Pattern.quote(workload.benchmark().getName() + "."));
-        arguments.addAll(List.of("-t", Integer.toString(entrant.threads())));
         arguments.addAll(List.of("-wi", Integer.toString(pace.warmupRounds())));
         arguments.addAll(List.of("-w", pace.warmupTurn().toMillis() + "ms"));
         arguments.addAll(List.of("-i", Integer.toString(pace.rounds())));
@@ -77,12 +75,11 @@ public final class Turns implements InternalProfiler {
     @Override
     public List<ScalarResult> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-        // A thread that failed leaves no result, and JMH is about to throw its exception.
-        if (result.getRawPrimaryResults().size() == benchmark.getThreads()) {
-            var answer =
-                    new StringBuilder(SCORE + "=" + result.getPrimaryResult().getScore());
-            result.getSecondaryResults().forEach((name, figure) -> answer.append(" " + name + "=" + figure.getScore()));
-            Parent.answer(answer.toString());
+        // A benchmark that failed leaves no result, and JMH is about to throw its exception.
+        if (!result.getRawPrimaryResults().isEmpty()) {
+            Parent.answer(result.getSecondaryResults().values().stream()
+                    .map(figure -> figure.getLabel() + "=" + figure.getScore())
+                    .collect(Collectors.joining(" ")));
         }
         return List.of();
     }

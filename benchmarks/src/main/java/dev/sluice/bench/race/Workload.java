@@ -13,24 +13,26 @@ import java.util.Map;
  * @param name what it is called in tables
  * @param benchmark the benchmark's class
  * @param parameters the benchmark's parameters that every entrant shares
- * @param figure {@code score}, or the name of one of JMH's secondary results
+ * @param figure the name of one of JMH's secondary results
  * @param unit the figure's unit
  */
 public record Workload(String name, Class<?> benchmark, Map<String, String> parameters, String figure, String unit) {
+    private static final String DELIVERIES = "deliveries";
+
     /** The workloads that every contender runs. */
     public static final List<Workload> COMPARED = List.of(
             throughput("128B", 128),
             throughput("1KiB", 1 << 10),
             throughput("64KiB", 1 << 16),
             throughput("1MiB", 1 << 20),
-            new Workload("fanout-8", FanoutBenchmark.class, Map.of(), Turns.SCORE, "deliveries/s"),
+            new Workload("fanout-8", FanoutBenchmark.class, Map.of(), DELIVERIES, "deliveries/s"),
             rate("map-roundtrip", MapBenchmark.class),
             new Workload("latency-p50", LatencyBenchmark.class, Map.of(), "p50", "us"),
             new Workload("latency-p99", LatencyBenchmark.class, Map.of(), "p99", "us"));
 
-    /** A benchmark whose score is events a second. */
+    /** A benchmark whose figure is events a second. */
     public static Workload rate(String name, Class<?> benchmark) {
-        return new Workload(name, benchmark, Map.of(), Turns.SCORE, "events/s");
+        return new Workload(name, benchmark, Map.of(), DELIVERIES, "events/s");
     }
 
     /** The compared workloads with these names or beginnings of names, such as {@code latency}. */
@@ -56,7 +58,7 @@ public record Workload(String name, Class<?> benchmark, Map<String, String> para
                 "throughput-" + label,
                 ThroughputBenchmark.class,
                 Map.of("size", Integer.toString(size)),
-                Turns.SCORE,
+                DELIVERIES,
                 "events/s");
     }
 }

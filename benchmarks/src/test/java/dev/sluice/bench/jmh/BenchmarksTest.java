@@ -19,7 +19,6 @@ class BenchmarksTest {
                         .param("bystanders", "50")
                         .param("ending", "*")
                         .param("clients", "2")
-                        .threads(1)
                         .forks(0)
                         .warmupIterations(0)
                         .measurementIterations(2)
@@ -31,6 +30,6 @@ class BenchmarksTest {
 
         assertThat(results).hasSize(6).allSatisfy(result -> assertThat(
                         result.getPrimaryResult().getScore())
-                .isNotNegative());
+                .isPositive());
     }
 }

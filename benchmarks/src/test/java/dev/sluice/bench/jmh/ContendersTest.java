@@ -28,16 +28,15 @@ class ContendersTest {
         var deliveries = new AtomicLong();
         try (var resources = new Resources()) {
             var flow = new Flow(Contenders.start(name, resources), 2);
-            long sent = 0;
+            long counted = 0;
             for (Load load : List.of(Load.encoded(128), Load.encoded(1 << 16), Load.encoded(1 << 20), Load.maps())) {
                 flow.use(load, deliveries::incrementAndGet);
                 for (int i = 0; i < 4; i++) {
-                    flow.awaitNextArrival();
+                    counted += flow.flood(System.nanoTime());
                 }
-                sent = flow.drain();
             }
-            assertThat(sent).isGreaterThanOrEqualTo(16);
-            assertThat(deliveries).hasValue(2 * sent);
+            assertThat(counted).isGreaterThanOrEqualTo(2 * 16);
+            assertThat(deliveries).hasValue(counted);
         }
         assertThat(ProcessHandle.current().descendants()).isEmpty();
     }

@@ -33,7 +33,7 @@ class FlowTest {
     void aLostOrRepeatedEventFailsTheRun(int copiesOfTheFifth) throws Exception {
         var flow = new Flow(new Faulty(copiesOfTheFifth), 1);
         flow.use(Load.encoded(128), () -> {});
-        assertThatThrownBy(flow::awaitNextArrival).hasMessageContaining("has the mark");
+        assertThatThrownBy(() -> flow.flood(System.nanoTime())).hasMessageContaining("has the mark");
     }
 
     /** Delivers on the publisher's thread, the fifth event any number of times. */
