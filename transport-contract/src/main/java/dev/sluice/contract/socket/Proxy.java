@@ -27,6 +27,7 @@ public final class Proxy {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicInteger cuts = new AtomicInteger();
     private volatile CountDownLatch thawed = new CountDownLatch(0);
+    private volatile boolean downwardOnly;
     private volatile LongSupplier budgets = () -> Long.MAX_VALUE;
     private volatile LongPredicate splits = offset -> false;
 
@@ -56,6 +57,13 @@ public final class Proxy {
 
     /** Passes nothing on from now on, not even a close, as if the network were gone. */
     public void freeze() {
+        downwardOnly = false;
+        thawed = new CountDownLatch(1);
+    }
+
+    /** Holds back only what the hub sends. */
+    public void freezeDownward() {
+        downwardOnly = true;
         thawed = new CountDownLatch(1);
     }
 
@@ -151,7 +159,9 @@ public final class Proxy {
             try {
                 return from.read(buffer.clear());
             } finally {
-                thawed.await();
+                if (!downwardOnly || from.equals(hub)) {
+                    thawed.await();
+                }
             }
         }
 
