@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** Which thread does what, and that none does anything while there is nothing to do. */
-interface ThreadCases extends SocketTransport {
+interface LoopCases extends SocketTransport {
     /** Stops each of the four loops in turn: its own direction must stand still, and the other must go on. */
     @Test
     default void eventsArriveOnTheReaderLoopAloneAndLeaveOnTheWriterLoopAlone(Rig rig) throws Exception {
