@@ -1,0 +1,92 @@
+package dev.sluice.core.client;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Completes users' futures off the loops. One thread does as long as it keeps moving; when a continuation blocks, a
+ * stand-by takes over the rest, so that no future waits for another's continuation. Thread-safe.
+ */
+final class Callbacks implements Executor {
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final int MAX_RUNNERS = 256;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition emptied = lock.newCondition();
+    private final Queue<Runnable> tasks = new ArrayDeque<>();
+    private final Executor threads;
+    private int runners;
+    private boolean standingBy;
+    private long started;
+
+    Callbacks(Executor threads) {
+        this.threads = threads;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        lock.lock();
+        try {
+            tasks.add(task);
+            if (runners == 0) {
+                runners++;
+                threads.execute(this::run);
+            } else {
+                ensureStandBy();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void ensureStandBy() {
+        if (!standingBy && !tasks.isEmpty() && runners < MAX_RUNNERS) {
+            standingBy = true;
+            threads.execute(this::standBy);
+        }
+    }
+
+    private void run() {
+        for (Runnable task = next(); task != null; task = next()) {
+            task.run();
+        }
+    }
+
+    private @Nullable Runnable next() {
+        lock.lock();
+        try {
+            Runnable task = tasks.poll();
+            started++;
+            if (task == null) {
+                runners--;
+                emptied.signal();
+            }
+            ensureStandBy();
+            return task;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void standBy() {
+        lock.lock();
+        try {
+            for (long seen = -1; !tasks.isEmpty() && seen != started; ) {
+                seen = started;
+                emptied.awaitNanos(PATIENCE_NANOS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            standingBy = false;
+            runners++;
+            lock.unlock();
+        }
+        run();
+    }
+}

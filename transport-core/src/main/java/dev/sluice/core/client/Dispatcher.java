@@ -1,0 +1,116 @@
+package dev.sluice.core.client;
+
+import dev.sluice.Delivery;
+import dev.sluice.Event;
+import dev.sluice.Gap;
+import dev.sluice.Handler;
+import dev.sluice.SluiceException;
+import dev.sluice.core.io.Notices;
+import dev.sluice.spi.Text;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one subscription's handler, one delivery at a time, on a worker or on the user's executor. */
+final class Dispatcher {
+    /** After this many deliveries a user's executor gets its thread back, for it may have few. */
+    private static final int TURN = 256;
+
+    private final Mailbox mailbox;
+    private final Handler handler;
+    private final Executor workers;
+    private final @Nullable Executor userExecutor;
+    private final Consumers consumers;
+    private final Notices notices;
+    private final Consumer<SluiceException> close;
+    private final Runnable task;
+
+    Dispatcher(
+            Mailbox mailbox,
+            Handler handler,
+            Executor workers,
+            Consumers consumers,
+            Notices notices,
+            Consumer<SluiceException> close) {
+        this.mailbox = mailbox;
+        this.handler = handler;
+        this.workers = workers;
+        this.userExecutor = mailbox.options().executor().orElse(null);
+        this.consumers = consumers;
+        this.notices = notices;
+        this.close = close;
+        Executor executor = userExecutor;
+        // An executor is user code too, so even submitting to it is left to a worker.
+        this.task = executor == null ? this::drain : () -> submit(executor);
+    }
+
+    void start() {
+        workers.execute(task);
+    }
+
+    private void submit(Executor executor) {
+        try {
+            executor.execute(this::drain);
+        } catch (Throwable rejection) {
+            end(new SluiceException(
+                    SluiceException.Reason.FAILED,
+                    "the executor of " + name() + " rejected its handler; close the subscription before its executor",
+                    rejection));
+        }
+    }
+
+    private void drain() {
+        consumers.enter(mailbox);
+        try {
+            for (int left = TURN; ; left--) {
+                boolean more = userExecutor == null || left > 0;
+                Parcel parcel = mailbox.next(more);
+                if (parcel != null) {
+                    deliver(parcel.delivery());
+                } else if (!more) {
+                    start();
+                    return;
+                } else {
+                    SluiceException failure = mailbox.failure();
+                    if (failure != null) {
+                        end(failure);
+                    }
+                    return;
+                }
+            }
+        } finally {
+            consumers.leave();
+        }
+    }
+
+    private void deliver(Delivery delivery) {
+        try {
+            if (delivery instanceof Gap gap) {
+                handler.onGap(gap);
+            } else {
+                handler.onEvent((Event) delivery);
+            }
+        } catch (Throwable thrown) {
+            mailbox.onHandlerThrew();
+            String what = delivery instanceof Event event ? Text.quote(event.tag()) : "a gap";
+            notices.error("The handler of " + name() + " threw on " + what, thrown);
+        }
+        if (userExecutor == null) {
+            // An interrupt was meant for that delivery, and must not fail the next.
+            Thread.interrupted();
+        }
+    }
+
+    private void end(SluiceException failure) {
+        close.accept(failure);
+        try {
+            handler.onFailure(failure);
+        } catch (Throwable thrown) {
+            notices.error("The handler of " + name() + " threw on being told that " + failure.getMessage(), thrown);
+        }
+    }
+
+    private String name() {
+        return Text.quote(mailbox.options().patterns().get(0));
+    }
+}

@@ -1,0 +1,303 @@
+package dev.sluice.core.client;
+
+import dev.sluice.Delivery;
+import dev.sluice.Gap;
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.SubscribeOptions;
+import dev.sluice.core.io.Deadline;
+import dev.sluice.core.wire.Cursor;
+import dev.sluice.spi.Text;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One subscription's queue, between the reader loop that posts and the consumer that takes. Thread-safe. */
+public final class Mailbox {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition arrived = lock.newCondition();
+    private final Parcel.Chain queue = new Parcel.Chain();
+    private final CompletableFuture<Void> live = new CompletableFuture<>();
+    private final SubscribeOptions options;
+
+    private @Nullable Runnable consumer;
+    private boolean consuming;
+    private @Nullable Parcel inHand;
+    private @Nullable SluiceException ended;
+    private boolean closed;
+
+    private Cursor latest = Cursor.NONE;
+    private long doneEpoch;
+    private long donePosition;
+
+    private Watcher watcher = urgent -> {};
+    private long urgentBytes = Long.MAX_VALUE;
+    private long consumed;
+    private long reported;
+    private boolean toldSoon;
+    private boolean toldNow;
+    private volatile boolean republishes;
+    private volatile boolean jammed;
+
+    /** Makes an empty mailbox. */
+    public Mailbox(SubscribeOptions options) {
+        this.options = options;
+    }
+
+    /** What was asked for. */
+    public SubscribeOptions options() {
+        return options;
+    }
+
+    /** Completes, on a loop, when the subscription is live. */
+    public CompletableFuture<Void> live() {
+        return live;
+    }
+
+    /** Says that the subscription is live. */
+    public void onLive() {
+        live.complete(null);
+    }
+
+    /** Posts events, and empties the chain. */
+    public void post(Parcel.Chain events) {
+        Parcel last = events.last;
+        if (last != null) {
+            arrive(new Cursor(last.epoch, last.position), () -> queue.takeAll(events));
+            events.clear();
+        }
+    }
+
+    /** Posts a gap. */
+    public void post(Gap gap, Cursor after) {
+        arrive(after, () -> {
+            if (!(queue.last instanceof GapParcel previous
+                    && previous.epoch == after.epoch()
+                    && previous.absorb(gap))) {
+                var parcel = new GapParcel(gap, after);
+                queue.link(parcel, parcel);
+            }
+        });
+    }
+
+    /** Says that nothing matches between what was posted and this place. */
+    public void advance(Cursor place) {
+        arrive(place, () -> {});
+    }
+
+    /** Ends the subscription with a failure, which its consumer meets after what is queued. */
+    public void fail(SluiceException cause) {
+        if (!live.completeExceptionally(cause)) {
+            arrive(null, () -> ended = cause);
+        }
+    }
+
+    /** Says that the hub cut it loose after its own handler's events had filled the log. */
+    public void onJammed() {
+        jammed = true;
+    }
+
+    /** The bytes of the events that are not handled yet. */
+    public long queuedBytes() {
+        return locked(() -> queue.bytes);
+    }
+
+    /** Asks to be told, under the mailbox's lock, of the first consumption after each report and of this many bytes. */
+    public void watch(long bytes, Watcher newWatcher) {
+        lock.lock();
+        try {
+            urgentBytes = bytes;
+            watcher = newWatcher;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The consumer's progress. */
+    public Report report() {
+        return locked(() -> {
+            reported = consumed;
+            toldSoon = false;
+            toldNow = false;
+            Parcel oldest = inHand != null ? inHand : queue.first;
+            while (oldest instanceof GapParcel) {
+                oldest = oldest == inHand ? queue.first : oldest.next;
+            }
+            return new Report(consumed, queue.events, oldest == null ? 0 : oldest.millis, republishes);
+        });
+    }
+
+    /** The place up to which everything is handled. */
+    public String cursor() {
+        return locked(() -> ((!closed && isIdle()) ? latest : new Cursor(doneEpoch, donePosition)).toString());
+    }
+
+    /** Takes the next delivery, waiting for it, and counts it as handled. */
+    public @Nullable Delivery poll(Duration timeout) {
+        lock.lock();
+        try {
+            Deadline deadline = queue.first == null ? Deadline.after(timeout) : null;
+            while (queue.first == null && ended == null && deadline != null && deadline.leftNanos() > 0) {
+                arrived.awaitNanos(deadline.leftNanos());
+            }
+            Parcel parcel = queue.poll();
+            if (parcel != null) {
+                finish(parcel);
+                return parcel.delivery();
+            }
+            if (ended != null) {
+                throw Deadline.rethrown(ended);
+            }
+            return null;
+        } catch (InterruptedException e) {
+            throw Deadline.interrupted("an event");
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Sets what is run, at most one at a time, when there is something to take. It must take until there is nothing. */
+    void consumeWith(Runnable starter) {
+        consumer = starter;
+    }
+
+    /** Counts the parcel in hand as handled, and takes the next, unless told to take no more for now. */
+    @Nullable
+    Parcel next(boolean more) {
+        lock.lock();
+        try {
+            if (inHand != null) {
+                finish(inHand);
+            }
+            inHand = more ? queue.poll() : null;
+            consuming = !more || inHand != null || (ended != null && !closed);
+            return inHand;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Forgets the parcel in hand if the close cut its handling short, so that the cursor stays before it. */
+    void onHandlerThrew() {
+        locked(() -> inHand = closed ? null : inHand);
+    }
+
+    /** The failure that ended it, if its consumer has reached that. */
+    @Nullable
+    SluiceException failure() {
+        return locked(() -> (closed || queue.first != null) ? null : ended);
+    }
+
+    /** Drops what is queued and wakes the consumer, and says whether it was open. */
+    boolean close(SluiceException reason) {
+        live.completeExceptionally(reason);
+        return locked(() -> {
+            if (closed) {
+                return false;
+            }
+            keepCursorIfIdle();
+            closed = true;
+            ended = reason;
+            queue.clear();
+            arrived.signalAll();
+            return true;
+        });
+    }
+
+    /** Is told that its consumer is publishing. Throws, once, after that has jammed the bus. */
+    void onPublish() {
+        if (!republishes) {
+            republishes = true;
+            locked(() -> watcher).onProgress(true);
+        }
+        if (jammed && consumer != null) {
+            jammed = false;
+            throw new SluiceException(
+                    Reason.QUEUE_FULL,
+                    "the handler of " + Text.quote(options.patterns().get(0))
+                            + " publishes more than it consumes: its events"
+                            + " filled the hub's log until its hold ran out, and this one was not published;"
+                            + " break the loop, or raise logSize");
+        }
+    }
+
+    private void arrive(@Nullable Cursor place, Runnable change) {
+        Runnable starter = null;
+        lock.lock();
+        try {
+            if (ended != null) {
+                return;
+            }
+            keepCursorIfIdle();
+            latest = place != null ? place : latest;
+            change.run();
+            if (queue.first != null || ended != null) {
+                arrived.signalAll();
+                starter = consuming ? null : consumer;
+                consuming = true;
+            }
+        } finally {
+            lock.unlock();
+        }
+        if (starter != null) {
+            starter.run();
+        }
+    }
+
+    private boolean isIdle() {
+        return inHand == null && queue.first == null;
+    }
+
+    private void keepCursorIfIdle() {
+        if (isIdle()) {
+            doneEpoch = latest.epoch();
+            donePosition = latest.position();
+        }
+    }
+
+    private void finish(Parcel parcel) {
+        doneEpoch = parcel.epoch;
+        donePosition = parcel.position;
+        if (parcel instanceof GapParcel || closed) {
+            return;
+        }
+        queue.events--;
+        queue.bytes -= parcel.cost;
+        consumed += parcel.cost;
+        boolean urgent = consumed - reported >= urgentBytes;
+        if (urgent ? !toldNow : !toldSoon) {
+            toldSoon = true;
+            toldNow = urgent;
+            watcher.onProgress(urgent);
+        }
+    }
+
+    private <T extends @Nullable Object> T locked(Supplier<T> read) {
+        lock.lock();
+        try {
+            return read.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Is told that a report is due, at once or in a while. It must not block. */
+    @FunctionalInterface
+    public interface Watcher {
+        /** Is told. */
+        void onProgress(boolean urgent);
+    }
+
+    /**
+     * A consumer's progress.
+     *
+     * @param consumedBytes the cost of everything that it has handled
+     * @param queuedEvents the events that it has not
+     * @param oldestMillis when the oldest of those was accepted
+     * @param republishes whether it has ever published
+     */
+    public record Report(long consumedBytes, long queuedEvents, long oldestMillis, boolean republishes) {}
+}

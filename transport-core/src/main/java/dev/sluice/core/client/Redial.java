@@ -1,0 +1,132 @@
+package dev.sluice.core.client;
+
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.core.io.Alarm;
+import dev.sluice.core.io.Link;
+import dev.sluice.core.io.Loop;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one connection up, trying for ever with back-off and jitter. It belongs to its loop, but for the getters. */
+public final class Redial {
+    private static final long FIRST_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long MAX_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long MAX_DENIED_DELAY_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private final Loop loop;
+    private final Dialer dialer;
+    private final Function<Link, Link.Receiver> connections;
+    private final Runnable onChange;
+    private final Alarm retry;
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private final Set<Link> unclosed = new HashSet<>();
+    private long delayNanos = FIRST_DELAY_NANOS;
+    private boolean stopping;
+    private volatile boolean up;
+    private volatile boolean everUp;
+    private volatile @Nullable SluiceException failure;
+
+    /**
+     * Makes one that has not dialled yet.
+     *
+     * @param connections makes each connection, which must report here in turn: up (perhaps), down, closed
+     * @param onChange is run after each attempt and each cut
+     */
+    public Redial(Loop loop, Dialer dialer, Function<Link, Link.Receiver> connections, Runnable onChange) {
+        this.loop = loop;
+        this.dialer = dialer;
+        this.connections = connections;
+        this.onChange = onChange;
+        this.retry = new Alarm(loop, this::dial);
+    }
+
+    /** Makes the first attempt. Any thread may call. */
+    public void start() {
+        loop.execute(this::dial);
+    }
+
+    /** Is told that the connection is ready for use. */
+    public void onUp() {
+        everUp = true;
+        up = true;
+        onChange.run();
+    }
+
+    /** Is told that the attempt failed or the connection ended. */
+    public void onDown(SluiceException cause) {
+        if (up && cause.reason() != Reason.PROTOCOL && cause.reason() != Reason.LIMIT) {
+            delayNanos = FIRST_DELAY_NANOS;
+        }
+        failure = cause;
+        up = false;
+        if (!stopping) {
+            retry.ensure(delayNanos / 2 + ThreadLocalRandom.current().nextLong(delayNanos / 2));
+            delayNanos = Math.min(
+                    2 * delayNanos, cause.reason() == Reason.DENIED ? MAX_DENIED_DELAY_NANOS : MAX_DELAY_NANOS);
+            onChange.run();
+        }
+    }
+
+    /** Is told that a connection's socket is closed. */
+    public void onClosed(Link link) {
+        unclosed.remove(link);
+        if (stopping && unclosed.isEmpty()) {
+            stopped.complete(null);
+        }
+    }
+
+    /** Stops trying, runs the farewell, and closes every socket by the deadline. Any thread may call. */
+    public CompletableFuture<Void> stop(long timeoutNanos, Runnable farewell) {
+        loop.execute(() -> {
+            stopping = true;
+            retry.cancel();
+            try {
+                farewell.run();
+            } finally {
+                List.copyOf(unclosed).forEach(link -> link.finish(timeoutNanos));
+            }
+            if (unclosed.isEmpty()) {
+                stopped.complete(null);
+            }
+        });
+        return stopped;
+    }
+
+    /** Whether the connection is ready for use. */
+    public boolean isUp() {
+        return up;
+    }
+
+    /** Whether it ever was. */
+    public boolean wasEverUp() {
+        return everUp;
+    }
+
+    /** Why it is down, once an attempt has failed. */
+    public @Nullable SluiceException failure() {
+        return up ? null : failure;
+    }
+
+    private void dial() {
+        if (stopping) {
+            return;
+        }
+        dialer.dial(
+                loop,
+                link -> {
+                    unclosed.add(link);
+                    if (stopping) {
+                        link.close();
+                    }
+                    return connections.apply(link);
+                },
+                this::onDown);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.sluice.core.hub;
+
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.core.io.Deadline;
+import dev.sluice.core.wire.Cursor;
+import java.time.Duration;
+
+/** The reasons for which a hub closes a connection or refuses a request. */
+final class Refusals {
+    private Refusals() {}
+
+    static SluiceException closing() {
+        return new SluiceException(Reason.CLOSED, "the hub is closing");
+    }
+
+    static SluiceException replaced() {
+        return new SluiceException(Reason.UNREACHABLE, "a newer connection of the same client took this one's place");
+    }
+
+    static SluiceException tooManyConnections(int limit) {
+        return new SluiceException(
+                Reason.LIMIT,
+                "too many connections: the hub's limit is " + limit + ", and a client takes two; raise maxConnections");
+    }
+
+    static SluiceException subscriptionsFull(long budget) {
+        return new SluiceException(
+                Reason.LIMIT,
+                "too many subscriptions: the hub's have used up their " + budget
+                        + " bytes; close some, or raise logSize");
+    }
+
+    static SluiceException noHello(Duration timeout) {
+        return new SluiceException(
+                Reason.TIMEOUT, "the handshake did not finish within " + Deadline.spell(timeout) + " (connectTimeout)");
+    }
+
+    static SluiceException stalledEvent(long nanos) {
+        return new SluiceException(
+                Reason.TIMEOUT,
+                "a chunked event did not finish: it stalled for " + Deadline.spell(Duration.ofNanos(nanos))
+                        + "; send each event's chunks without a break");
+    }
+
+    static SluiceException unreadStatus() {
+        return new SluiceException(
+                Reason.LIMIT, "too many answers to status requests lay unread, and this was the oldest");
+    }
+
+    static SluiceException badCursor(Cursor cursor) {
+        return new SluiceException(
+                Reason.MALFORMED, "the cursor " + cursor + " is no place in this hub's log; pass a cursor unchanged");
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sluice.core.io;
+
+import dev.sluice.Options;
+import dev.sluice.SluiceException;
+import dev.sluice.StateListener;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the user's listener of each change of state, in order and off the loops. Thread-safe. */
+public final class Announcer {
+    private final @Nullable StateListener listener;
+    private final Executor lane;
+    private final Notices notices;
+    private StateListener.State state = StateListener.State.DISCONNECTED;
+
+    /** Makes an announcer for the options' listener, if they have one. */
+    public Announcer(Options options, Executor threads, Notices notices) {
+        this.listener = options.listener().orElse(null);
+        this.lane = new Lane(threads);
+        this.notices = notices;
+    }
+
+    /** Announces a state, and says whether it is a change. Nothing follows the close. */
+    public synchronized boolean announce(StateListener.State next, @Nullable SluiceException cause) {
+        if (next == state || state == StateListener.State.CLOSED) {
+            return false;
+        }
+        state = next;
+        StateListener target = listener;
+        if (target != null) {
+            lane.execute(() -> {
+                try {
+                    target.onChange(next, cause);
+                } catch (Throwable thrown) {
+                    notices.error("The state listener threw on " + next, thrown);
+                }
+            });
+        }
+        return true;
+    }
+}

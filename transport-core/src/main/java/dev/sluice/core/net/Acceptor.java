@@ -1,0 +1,97 @@
+package dev.sluice.core.net;
+
+import dev.sluice.core.hub.HubCore;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ServerChannel;
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+
+/** Listens on one address's sockets, on the reader loop, and gives each new connection to the hub. */
+@SuppressWarnings("FutureReturnValueIgnored") // A close that fails leaves nothing to do.
+final class Acceptor implements Binding.Site {
+    private static final long BIND_SECONDS = 30;
+
+    private final NettyLoop loop;
+    private final Sockets sockets;
+    private final HubCore core;
+    private final List<Channel> listeners = new CopyOnWriteArrayList<>();
+
+    Acceptor(NettyLoop loop, Sockets sockets, HubCore core) {
+        this.loop = loop;
+        this.sockets = sockets;
+        this.core = core;
+    }
+
+    @Override
+    public Io io() {
+        return sockets.io();
+    }
+
+    @Override
+    public SocketAddress listen(Entrance entrance, SocketAddress address) throws IOException {
+        var bootstrap = new ServerBootstrap()
+                .group(loop.thread)
+                .channelFactory((ChannelFactory<ServerChannel>) () -> entrance.newChannel(sockets.io()))
+                .childHandler(new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel accepted) {
+                        // Once this initialiser has left the pipeline, and before the first read.
+                        accepted.config().setAutoRead(false);
+                        loop.execute(() -> welcome(entrance, accepted));
+                    }
+                });
+        if (entrance.isNetwork() && sockets.rcvbuf() > 0) {
+            // TCP fixes its window scale in the handshake, before the accepted socket can be set.
+            bootstrap.option(ChannelOption.SO_RCVBUF, sockets.rcvbuf());
+        }
+        ChannelFuture bound = bootstrap.bind(address);
+        if (!bound.awaitUninterruptibly(BIND_SECONDS, TimeUnit.SECONDS) || !bound.isSuccess()) {
+            Throwable cause = bound.cause();
+            throw cause instanceof IOException io
+                    ? io
+                    : new IOException(cause == null ? "timed out" : cause.toString(), cause);
+        }
+        bound.channel().pipeline().addLast(new AcceptFailures());
+        listeners.add(bound.channel());
+        return bound.channel().localAddress();
+    }
+
+    void close() {
+        loop.execute(() -> listeners.forEach(Channel::close));
+    }
+
+    private void welcome(Entrance entrance, Channel accepted) {
+        String peer;
+        try {
+            sockets.configure(accepted);
+            peer = entrance.describe(accepted);
+        } catch (ChannelException closedAlready) {
+            accepted.close();
+            return;
+        }
+        entrance.prepare(accepted, loop.workers);
+        var style = new NettyLink.Style(
+                peer, entrance.isNetwork(), core.budget(), entrance::explainCut, () -> entrance.identify(accepted));
+        new NettyLink(accepted, loop, style).open(sockets, link -> core.accept(link, entrance.roles()));
+        accepted.config().setAutoRead(true);
+    }
+
+    /** Stands after Netty's own handler, which pauses accepting for a second, and keeps the failure out of Netty's log. */
+    private final class AcceptFailures extends ChannelInboundHandlerAdapter {
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            loop.notices.warn("Cannot accept a connection: " + cause + "; if descriptors ran out, raise ulimit -n");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sluice.core.net;
+
+import dev.sluice.SluiceException;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.kqueue.KQueue;
+import io.netty.channel.kqueue.KQueueIoHandler;
+import io.netty.channel.nio.NioIoHandler;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.LoggerFactory;
+
+/** An I/O backend. */
+public enum Io {
+    /** Linux's own. */
+    EPOLL,
+    /** That of macOS. */
+    KQUEUE,
+    /** The JDK's, which needs no native library. */
+    NIO;
+
+    private static final AtomicBoolean FALLBACK_TOLD = new AtomicBoolean();
+
+    /** Picks the backend that the {@code io} setting names. Choosing {@code nio} loads no native library. */
+    static Io choose(String setting) {
+        if (setting.equals("nio")) {
+            return NIO;
+        }
+        boolean auto = setting.equals("auto");
+        boolean linux = System.getProperty("os.name", "").startsWith("Linux");
+        Io wanted = (auto ? linux : setting.equals("epoll")) ? EPOLL : KQUEUE;
+        Throwable cause = wanted == EPOLL ? Epoll.unavailabilityCause() : KQueue.unavailabilityCause();
+        if (cause == null) {
+            return wanted;
+        }
+        String why = wanted + " is not available here (" + cause + ")";
+        if (!auto) {
+            throw new SluiceException(SluiceException.Reason.UNSUPPORTED, why + "; use io=auto or io=nio", cause);
+        }
+        if (FALLBACK_TOLD.compareAndSet(false, true)) {
+            LoggerFactory.getLogger("dev.sluice.io")
+                    .warn(
+                            "Falling back to nio: {}. Set io=nio to accept that, or -Dio.netty.native.workdir to a directory"
+                                    + " that allows executables",
+                            why);
+        }
+        return NIO;
+    }
+
+    IoHandlerFactory handlers() {
+        return switch (this) {
+            case EPOLL -> EpollIoHandler.newFactory();
+            case KQUEUE -> KQueueIoHandler.newFactory();
+            case NIO -> NioIoHandler.newFactory();
+        };
+    }
+
+    /** Linux doubles each size for its own bookkeeping. The JDK takes that out again, and Netty's epoll does not. */
+    int granted(Channel channel, ChannelOption<Integer> option) {
+        return channel.config().getOption(option) / (this == EPOLL ? 2 : 1);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sluice.core.net;
+
+import dev.sluice.Bus;
+import dev.sluice.Hub;
+import dev.sluice.Options;
+import dev.sluice.core.client.ClientBus;
+import dev.sluice.core.client.ClientConfig;
+import dev.sluice.core.hub.HubConfig;
+import dev.sluice.core.session.NativeSession;
+import dev.sluice.core.wire.Role;
+import dev.sluice.spi.Address;
+import dev.sluice.spi.Text;
+import dev.sluice.spi.Transport;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** A transport that adds only addressing and sockets to the engine. One hub serves the addresses of all of them. */
+public abstract class SocketTransport implements Transport {
+    /** Makes a transport. */
+    protected SocketTransport() {}
+
+    /** The settings that an address takes beyond the engine's. */
+    protected abstract Set<String> settingNames(Address address);
+
+    /** The socket buffer to ask for where none is set; zero leaves that to the system. */
+    protected abstract int defaultBuffer();
+
+    /** Checks a client's address, and says how each role is reached. */
+    protected abstract Function<Role, Connector> connectors(Address address, Options options);
+
+    /** Binds an address on the caller's thread. If it throws, the hub closes whatever sockets it had opened. */
+    protected abstract Binding listen(Address address, Options options, Binding.Site site);
+
+    @Override
+    public final Bus connect(Address address, Options options) {
+        NettyCheck.require();
+        checkNames(address);
+        ClientConfig config = ClientConfig.of(address.settings());
+        Function<Role, Connector> connectors = connectors(address, options);
+        var sockets = new Sockets(address.settings(), defaultBuffer());
+        return ClientBus.connect(
+                config,
+                options,
+                sockets.clientPlatform(),
+                client -> new NativeSession(
+                        client,
+                        Text.escape(address.toString()),
+                        UUID.randomUUID(),
+                        role -> sockets.dialer(connectors.apply(role), config.connectTimeout())));
+    }
+
+    @Override
+    public final Hub bind(List<Address> addresses, Options options) {
+        NettyCheck.require();
+        return SocketHub.bind(addresses, options);
+    }
+
+    /** Hub and client accept each other's settings, so that one address string serves both. */
+    final void checkNames(Address address) {
+        var names = new HashSet<>(settingNames(address));
+        names.addAll(ClientConfig.NAMES);
+        names.addAll(HubConfig.NAMES);
+        names.addAll(Sockets.NAMES);
+        address.settings().requireKnown(names);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.sluice.core.session;
+
+import dev.sluice.Payload;
+import dev.sluice.core.client.Slots;
+import dev.sluice.core.wire.Wire;
+import dev.sluice.spi.Text;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+
+/** Turns the outbox's events into frames, a buffer at a time. An event goes on in the next frame or buffer wherever one ends. */
+final class EventEncoder {
+    private static final int MAX_HEAD = Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES;
+
+    private final byte[] tag = new byte[Text.MAX_TAG_BYTES];
+    private String encodedTag = "";
+    private int tagLength;
+    private long index;
+
+    /** How much of the current event's payload is out, or -1 if not even its head is. */
+    private int done = -1;
+
+    /** The first event that is not wholly encoded. */
+    long index() {
+        return index;
+    }
+
+    void rewind(long first) {
+        index = first;
+        done = -1;
+    }
+
+    /** Encodes events before {@code end} while they fit, leaving room for one frame without a body. */
+    void encode(Slots slots, long end, ByteBuffer out, int limit) {
+        int stop = limit - Wire.FRAME_HEADER;
+        while (index < end && stop - out.position() > Wire.FRAME_HEADER + MAX_HEAD) {
+            int start = Wire.beginFrame(out, Wire.PUBLISH);
+            fillFrame(slots, end, out, Math.min(stop, start + Integer.BYTES + Wire.MAX_FRAME));
+            Wire.endFrame(out, start);
+        }
+    }
+
+    private void fillFrame(Slots slots, long end, ByteBuffer out, int stop) {
+        while (index < end) {
+            Payload payload = slots.payload(index);
+            if (done < 0) {
+                if (stop - out.position() < MAX_HEAD) {
+                    return;
+                }
+                encodeTag(slots.tag(index));
+                out.putInt(payload.size()).putShort((short) tagLength).put(tag, 0, tagLength);
+                done = 0;
+            }
+            int step = Math.min(payload.size() - done, stop - out.position());
+            payload.copyTo(done, step, out);
+            done += step;
+            if (done < payload.size()) {
+                return;
+            }
+            done = -1;
+            index++;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The same object need not be encoded again; an equal one merely is.
+    private void encodeTag(String text) {
+        if (text == encodedTag) {
+            return;
+        }
+        encodedTag = text;
+        tagLength = text.length();
+        int bits = 0;
+        for (int i = 0; i < tagLength; i++) {
+            char c = text.charAt(i);
+            bits |= c;
+            tag[i] = (byte) c;
+        }
+        if (bits > Byte.MAX_VALUE) {
+            byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+            tagLength = utf8.length;
+            System.arraycopy(utf8, 0, tag, 0, tagLength);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+package dev.sluice.core.session;
+
+import dev.sluice.Payload;
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.StateListener;
+import dev.sluice.Status;
+import dev.sluice.core.client.Client;
+import dev.sluice.core.client.Dialer;
+import dev.sluice.core.client.Mailbox;
+import dev.sluice.core.client.Redial;
+import dev.sluice.core.client.Session;
+import dev.sluice.core.io.Deadline;
+import dev.sluice.core.wire.Greetings;
+import dev.sluice.core.wire.Role;
+import dev.sluice.core.wire.Wire;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A client's two connections to a Sluice hub, and what they add up to. Thread-safe. */
+public final class NativeSession implements Session {
+    final Client client;
+    final UUID id;
+    final Sending sending;
+    final Receiving receiving;
+    final Redial pull;
+    final Redial pub;
+
+    private final String address;
+    private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
+    private volatile int maxEventSize = Wire.MAX_EVENT;
+    private volatile @Nullable SluiceException pullDenied;
+    private volatile @Nullable SluiceException pubDenied;
+    private boolean wasCut;
+
+    /** Makes a session. The id must be random. */
+    @SuppressWarnings("this-escape") // The parts only store the reference.
+    public NativeSession(Client client, String address, UUID id, Function<Role, Dialer> dialers) {
+        this.client = client;
+        this.address = address;
+        this.id = id;
+        this.sending = new Sending(client);
+        this.receiving = new Receiving(client);
+        this.pull =
+                new Redial(client.writer(), dialers.apply(Role.PULL), link -> new PullEnd(this, link), this::onChange);
+        this.pub = new Redial(client.reader(), dialers.apply(Role.PUB), link -> new PubEnd(this, link), this::onChange);
+    }
+
+    @Override
+    public CompletableFuture<Void> start() {
+        pull.start();
+        pub.start();
+        return firstAttempt;
+    }
+
+    @Override
+    public void checkPublish(String tag, Payload payload) {
+        if (payload.size() > maxEventSize) {
+            throw Wire.tooLarge(tag, payload.size(), maxEventSize);
+        }
+        throwIfSet(pullDenied);
+    }
+
+    @Override
+    public void onQueued(int size) {
+        sending.onQueued(size);
+    }
+
+    @Override
+    public void onAwaited() {
+        sending.wake();
+    }
+
+    @Override
+    public void subscribe(Mailbox mailbox) {
+        throwIfSet(pubDenied);
+        var stream = new Stream(client, receiving, mailbox);
+        client.reader().execute(() -> receiving.add(stream));
+    }
+
+    @Override
+    public void unsubscribe(Mailbox mailbox) {
+        client.reader().execute(() -> receiving.remove(mailbox));
+    }
+
+    @Override
+    public CompletableFuture<Status> status() {
+        throwIfSet(pubDenied);
+        var answer = new CompletableFuture<Status>();
+        client.reader().execute(() -> receiving.askStatus(answer));
+        return answer;
+    }
+
+    @Override
+    public String diagnosis() {
+        SluiceException failure = pull.failure() != null ? pull.failure() : pub.failure();
+        if (failure != null) {
+            return "not connected: " + failure.getMessage();
+        }
+        return pull.isUp() && pub.isUp()
+                ? "the hub at " + address
+                        + " is suspended, or is waiting for a slow subscription, which its status names"
+                : "nothing at " + address
+                        + " has answered the handshake; check that it is a Sluice hub, and not suspended";
+    }
+
+    @Override
+    public CompletableFuture<Void> stop(long timeoutNanos) {
+        var bye = new SluiceException(Reason.CLOSED, "the client closed");
+        return CompletableFuture.allOf(
+                pull.stop(timeoutNanos, () -> sending.close(bye, timeoutNanos)),
+                pub.stop(timeoutNanos, () -> receiving.close(bye, timeoutNanos)));
+    }
+
+    void onWelcome(Greetings.Welcome welcome) {
+        maxEventSize = welcome.maxEventSize();
+    }
+
+    private synchronized void onChange() {
+        SluiceException pullFailure = pull.failure();
+        SluiceException pubFailure = pub.failure();
+        SluiceException failure = pullFailure != null ? pullFailure : pubFailure;
+        boolean anyUp = pull.isUp() || pub.isUp();
+        if (!anyUp) {
+            // The next hub may have another cap, and refuses by itself what is over it.
+            maxEventSize = Wire.MAX_EVENT;
+        }
+        noteDenials();
+        if (anyUp && isUpOrSpared(pull) && isUpOrSpared(pub)) {
+            boolean change = client.announcer().announce(StateListener.State.CONNECTED, null);
+            if (change && wasCut) {
+                client.notices().info("Connected to " + address + " again");
+            }
+            firstAttempt.complete(null);
+        } else if (failure != null) {
+            if (client.announcer().announce(StateListener.State.DISCONNECTED, failure)) {
+                wasCut = true;
+                client.notices()
+                        .warn("Lost the connection to " + address + ", and trying to restore it: "
+                                + failure.getMessage());
+            }
+            if (hasAnswer(pull) && hasAnswer(pub)) {
+                firstAttempt.completeExceptionally(mostTelling(pullFailure, pubFailure));
+            }
+        }
+    }
+
+    /** A role that was never there for this client is not missed until it is used. */
+    private static boolean isUpOrSpared(Redial role) {
+        SluiceException failure = role.failure();
+        return role.isUp()
+                || (!role.wasEverUp()
+                        && failure != null
+                        && (failure.reason() == Reason.DENIED || failure.reason() == Reason.UNREACHABLE));
+    }
+
+    private static boolean hasAnswer(Redial role) {
+        SluiceException failure = role.failure();
+        return role.isUp() || (failure != null && failure.reason() != Reason.TIMEOUT);
+    }
+
+    private static SluiceException mostTelling(@Nullable SluiceException one, @Nullable SluiceException other) {
+        return Objects.requireNonNull(
+                one == null
+                                || (other != null
+                                        && one.reason() == Reason.UNREACHABLE
+                                        && other.reason() != Reason.UNREACHABLE)
+                        ? other
+                        : one);
+    }
+
+    private void noteDenials() {
+        SluiceException noPull = denial(pull, pub);
+        SluiceException noPub = denial(pub, pull);
+        pullDenied = noPull;
+        pubDenied = noPub;
+        client.writer().execute(() -> sending.deny(noPull));
+        client.reader().execute(() -> receiving.deny(noPub));
+    }
+
+    private static @Nullable SluiceException denial(Redial role, Redial other) {
+        SluiceException failure = role.failure();
+        return (failure != null && failure.reason() == Reason.DENIED && !role.wasEverUp() && other.wasEverUp())
+                ? failure
+                : null;
+    }
+
+    private static void throwIfSet(@Nullable SluiceException denial) {
+        if (denial != null) {
+            throw Deadline.rethrown(denial);
+        }
+    }
+}

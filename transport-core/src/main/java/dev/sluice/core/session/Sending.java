@@ -1,0 +1,204 @@
+package dev.sluice.core.session;
+
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.core.client.Client;
+import dev.sluice.core.client.Outbox;
+import dev.sluice.core.io.Loop;
+import dev.sluice.core.io.Signal;
+import dev.sluice.core.wire.Greetings;
+import dev.sluice.core.wire.Outcomes;
+import dev.sluice.core.wire.Wire;
+import java.nio.ByteBuffer;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves the outbox to the hub, across cuts. The writer loop does it in batches. A publisher that finds the connection idle
+ * writes its small event itself, which saves a thread's wake-up; the lock, which it never waits for, keeps them apart.
+ */
+final class Sending {
+    private static final int DIRECT_PAYLOAD = 2048;
+    private static final int DIRECT_BUFFER = 4096;
+
+    /** After a write this recent, more events are likely to follow, and batching them is cheaper. */
+    private static final long BUSY_NANOS = TimeUnit.MICROSECONDS.toNanos(10);
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final EventEncoder encoder = new EventEncoder();
+    private final Loop loop;
+    private final Outbox outbox;
+    private final Signal signal;
+
+    private @Nullable ByteBuffer directBuffer;
+    private @Nullable PullEnd connection;
+    private @Nullable SluiceException denial;
+    private boolean closed;
+    private long lastWriteNanos;
+    private long synced;
+    private long epoch;
+    private long hubSession;
+
+    /** The outbox's index of the session's first event. */
+    private long base;
+
+    Sending(Client client) {
+        this.loop = client.writer();
+        this.outbox = client.outbox();
+        this.signal = new Signal(loop, this::sendBatch);
+        this.lastWriteNanos = loop.nanoTime();
+    }
+
+    long epoch() {
+        return epoch;
+    }
+
+    long hubSession() {
+        return hubSession;
+    }
+
+    long settled() {
+        return outbox.first() - base;
+    }
+
+    void wake() {
+        signal.raise();
+    }
+
+    /** Any thread may call. */
+    void onQueued(int size) {
+        if (!signal.isRaised() && (size > DIRECT_PAYLOAD || !trySendDirectly())) {
+            signal.raise();
+        }
+    }
+
+    void attach(PullEnd end, Greetings.Welcome welcome) {
+        if (welcome.epoch() != epoch || welcome.session() != hubSession) {
+            String why = welcome.epoch() != epoch ? "the hub restarted" : "the hub forgot this client during a cut";
+            outbox.settle(
+                    outbox.sent(),
+                    new SluiceException(
+                            Reason.OUTCOME_UNKNOWN,
+                            "outcome unknown: " + why
+                                    + " before confirming; it is not sent again, so publish it anew if that is safe"));
+            epoch = welcome.epoch();
+            hubSession = welcome.session();
+            base = outbox.first();
+        }
+        lock.lock();
+        try {
+            connection = end;
+            encoder.rewind(outbox.first());
+            synced = outbox.first();
+        } finally {
+            lock.unlock();
+        }
+        wake();
+    }
+
+    void detach() {
+        lock.lock();
+        try {
+            connection = null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void onAck(Outcomes.Ack ack) {
+        outbox.settle(checked(ack.through()), null);
+        if (ack.last()) {
+            detach();
+            outbox.setSent(outbox.first());
+        }
+    }
+
+    void onRefused(Outcomes.Refused refused) {
+        long after = checked(refused.number());
+        outbox.settle(after - 1, null);
+        outbox.settle(after, refused.reason());
+    }
+
+    /** Fails every event, now and later, for a client that may not publish; null lifts that. */
+    void deny(@Nullable SluiceException reason) {
+        denial = reason;
+        if (reason != null) {
+            wake();
+        }
+    }
+
+    void close(SluiceException bye, long timeoutNanos) {
+        closed = true;
+        PullEnd end = connection;
+        if (end != null) {
+            detach();
+            // Behind a backlog the hub would not see a goodbye in time, and there is nothing more to wait for.
+            end.sayBye(bye, end.link().backlog() > 0 ? 0 : timeoutNanos);
+        }
+    }
+
+    private long checked(long number) {
+        lock.lock();
+        try {
+            if (base + number > encoder.index()) {
+                throw Wire.violation("the hub answers for event " + number + ", which was not sent");
+            }
+            return base + number;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean trySendDirectly() {
+        if (!lock.tryLock()) {
+            return false;
+        }
+        try {
+            if (connection == null || loop.nanoTime() - lastWriteNanos < BUSY_NANOS) {
+                return false;
+            }
+            ByteBuffer out = directBuffer != null ? directBuffer : ByteBuffer.allocateDirect(DIRECT_BUFFER);
+            directBuffer = out;
+            return !write(out.clear(), DIRECT_BUFFER);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void sendBatch() {
+        if (denial != null && connection == null && !closed) {
+            outbox.settle(outbox.end(), denial);
+        }
+        lock.lock();
+        try {
+            if (write(loop.scratch(), Loop.BATCH_BYTES)) {
+                wake();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Writes one buffer, and says whether more could follow at once. A link with a backlog wakes us when that has gone. */
+    private boolean write(ByteBuffer out, int limit) {
+        PullEnd end = connection;
+        if (end == null || end.link().backlog() > 0) {
+            return false;
+        }
+        long last = outbox.end();
+        encoder.encode(outbox.slots(), last, out, limit);
+        if (encoder.index() > outbox.sent()) {
+            outbox.setSent(encoder.index());
+        }
+        if (synced < outbox.awaited() && synced < encoder.index()) {
+            synced = encoder.index();
+            Wire.endFrame(out, Wire.beginFrame(out, Wire.SYNC));
+        }
+        if (out.position() > 0) {
+            end.link().write(out.flip());
+            lastWriteNanos = loop.nanoTime();
+        }
+        return encoder.index() < last && end.link().backlog() == 0;
+    }
+}

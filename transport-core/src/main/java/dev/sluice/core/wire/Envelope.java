@@ -1,0 +1,76 @@
+package dev.sluice.core.wire;
+
+import dev.sluice.Sender;
+import dev.sluice.spi.Text;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/** The layout of an event in the log, which is also its layout on the way to a subscriber. */
+public final class Envelope {
+    /** Where the payload's length stands, as 32 bits. */
+    public static final int PAYLOAD_LENGTH = 0;
+    /** Where the tag's length stands, as 16 bits. */
+    public static final int TAG_LENGTH = 4;
+    /** Where the sender's length stands, as 16 bits. */
+    public static final int SENDER_LENGTH = 6;
+    /** Where the log position just after the event stands, as 64 bits. */
+    public static final int END = 8;
+    /** Where the time of acceptance stands, as 64 bits of milliseconds. */
+    public static final int MILLIS = 16;
+    /** The length of those fields. The sender, the tag and the payload follow. */
+    public static final int HEADER = 24;
+    /** The longest verified identity. */
+    public static final int MAX_IDENTITY = 255;
+    /** The most that can come before the payload. */
+    public static final int MAX_HEAD = HEADER + 2 + MAX_IDENTITY + Wire.MAX_NAME + Text.MAX_TAG_BYTES;
+
+    private static final List<Sender.Proof> PROOFS =
+            List.of(Sender.Proof.NONE, Sender.Proof.OS_USER, Sender.Proof.CERTIFICATE);
+
+    private Envelope() {}
+
+    /** Writes the header at an index. */
+    public static void putHeader(
+            ByteBuffer out, int at, int payloadLength, int tagLength, int senderLength, long end, long millis) {
+        out.putLong(at + PAYLOAD_LENGTH, (long) payloadLength << 32 | (long) tagLength << 16 | senderLength);
+        out.putLong(at + END, end);
+        out.putLong(at + MILLIS, millis);
+    }
+
+    /** The whole size of the event whose header is at an index, after checking its lengths. */
+    public static int checkedSize(ByteBuffer in, int at, int maxEventSize) {
+        long lengths = in.getLong(at + PAYLOAD_LENGTH);
+        long payload = lengths >>> 32;
+        int head = HEADER + (int) (lengths >>> 16 & 0xFFFF) + (int) (lengths & 0xFFFF);
+        if (payload > maxEventSize || head > MAX_HEAD) {
+            throw Wire.violation("an event claims " + (head + payload) + " bytes and the limit is " + maxEventSize);
+        }
+        return head + (int) payload;
+    }
+
+    /** The sender's field. */
+    public static byte[] encode(Sender sender) {
+        byte[] identity = sender.identity().getBytes(StandardCharsets.UTF_8);
+        byte[] name = sender.claimedName().getBytes(StandardCharsets.UTF_8);
+        return ByteBuffer.allocate(2 + identity.length + name.length)
+                .put((byte) PROOFS.indexOf(sender.proof()))
+                .put((byte) identity.length)
+                .put(identity)
+                .put(name)
+                .array();
+    }
+
+    /** Reads the sender's field. A proof that this version does not know proves nothing. */
+    public static Sender decodeSender(byte[] bytes, int at, int length) {
+        if (length < 2 || Byte.toUnsignedInt(bytes[at + 1]) > length - 2) {
+            return new Sender(Sender.Proof.NONE, "", "");
+        }
+        int code = Byte.toUnsignedInt(bytes[at]);
+        int identity = Byte.toUnsignedInt(bytes[at + 1]);
+        String name = new String(bytes, at + 2 + identity, length - 2 - identity, StandardCharsets.UTF_8);
+        return code >= PROOFS.size()
+                ? new Sender(Sender.Proof.NONE, "", name)
+                : new Sender(PROOFS.get(code), new String(bytes, at + 2, identity, StandardCharsets.UTF_8), name);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.sluice.core.wire;
+
+import dev.sluice.spi.Text;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a client says about a subscription. Its {@code count} is the events that it has received or knows it lost. */
+public final class Requests {
+    private Requests() {}
+
+    /** Where a subscription starts. */
+    public enum Start {
+        /** At the present. */
+        NOW,
+        /** At the oldest event in the log. */
+        OLDEST,
+        /** After a stored cursor. */
+        CURSOR,
+        /** Where it was when its connection was cut. */
+        RESUME;
+
+        private static final List<Start> CODES = List.of(NOW, OLDEST, CURSOR, RESUME);
+    }
+
+    /**
+     * Opens or resumes a subscription.
+     *
+     * @param credit how many bytes of events the hub may start sending on this connection
+     */
+    public record Subscribe(
+            int id, Start start, Cursor cursor, long count, long credit, Duration hold, List<String> patterns)
+            implements Message {
+        /** Reads the fields. */
+        public static Subscribe read(ByteBuffer in) {
+            int id = in.getInt();
+            int start = Byte.toUnsignedInt(in.get());
+            var cursor = new Cursor(in.getLong(), Wire.getCount(in));
+            long count = Wire.getCount(in);
+            long credit = Wire.getCount(in);
+            Duration hold = Duration.ofMillis(Wire.getCount(in));
+            var patterns = new ArrayList<String>();
+            for (int left = Short.toUnsignedInt(in.getShort()); left > 0; left--) {
+                patterns.add(Wire.getName(in, "pattern", Text.MAX_TAG_BYTES));
+            }
+            if (id == 0 || start >= Start.CODES.size() || patterns.isEmpty()) {
+                throw Wire.violation("a subscription needs an id other than 0, a start from 0 to 3 and a pattern");
+            }
+            return new Subscribe(id, Start.CODES.get(start), cursor, count, credit, hold, List.copyOf(patterns));
+        }
+
+        @Override
+        public int type() {
+            return Wire.SUBSCRIBE;
+        }
+
+        @Override
+        public void putBody(ByteBuffer out) {
+            out.putInt(id)
+                    .put((byte) Start.CODES.indexOf(start))
+                    .putLong(cursor.epoch())
+                    .putLong(cursor.position());
+            out.putLong(count).putLong(credit).putLong(hold.toMillis()).putShort((short) patterns.size());
+            patterns.forEach(pattern -> Wire.putText(out, pattern));
+        }
+    }
+
+    /**
+     * Confirms what has arrived, and gives credit.
+     *
+     * @param position everything before this place has arrived
+     * @param credit the new total for this connection
+     * @param queued the events that have arrived and are not handled yet
+     * @param oldestMillis when the hub accepted the oldest of them
+     * @param republishes whether the subscription's consumer has ever published
+     */
+    public record Progress(
+            int id, long position, long count, long credit, long queued, long oldestMillis, boolean republishes)
+            implements Message {
+        /** Reads the fields. */
+        public static Progress read(ByteBuffer in) {
+            return new Progress(
+                    in.getInt(),
+                    Wire.getCount(in),
+                    Wire.getCount(in),
+                    Wire.getCount(in),
+                    Wire.getCount(in),
+                    in.getLong(),
+                    in.get() != 0);
+        }
+
+        @Override
+        public int type() {
+            return Wire.PROGRESS;
+        }
+
+        @Override
+        public void putBody(ByteBuffer out) {
+            out.putInt(id)
+                    .putLong(position)
+                    .putLong(count)
+                    .putLong(credit)
+                    .putLong(queued)
+                    .putLong(oldestMillis);
+            out.put((byte) (republishes ? 1 : 0));
+        }
+    }
+}
