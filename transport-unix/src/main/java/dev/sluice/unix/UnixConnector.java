@@ -1,0 +1,103 @@
+package dev.sluice.unix;
+
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.core.net.Connector;
+import dev.sluice.core.net.Io;
+import dev.sluice.spi.Text;
+import io.netty.channel.Channel;
+import io.netty.channel.epoll.EpollDomainSocketChannel;
+import io.netty.channel.kqueue.KQueueDomainSocketChannel;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
+import io.netty.channel.unix.DomainSocketAddress;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+
+/** Reaches one of a hub's two sockets, and says why not. */
+record UnixConnector(Path socket) implements Connector {
+    static SocketAddress addressOf(Path path, Io io) {
+        return io == Io.NIO ? UnixDomainSocketAddress.of(path) : new DomainSocketAddress(path.toString());
+    }
+
+    @Override
+    public String describe() {
+        return Text.escape(socket.toString());
+    }
+
+    @Override
+    public boolean isNetwork() {
+        return false;
+    }
+
+    @Override
+    public List<SocketAddress> resolve(Io io) {
+        return List.of(addressOf(socket, io));
+    }
+
+    @Override
+    public Channel newChannel(Io io, Executor workers) {
+        return switch (io) {
+            case EPOLL -> new EpollDomainSocketChannel();
+            case KQUEUE -> new KQueueDomainSocketChannel();
+            case NIO -> new NioDomainSocketChannel();
+        };
+    }
+
+    /** The backends report the same error in different ways, so the files are asked first. */
+    @Override
+    public SluiceException explainFailure(Throwable cause) {
+        String name = BusDirectory.quote(socket);
+        Path directory = Objects.requireNonNull(socket.getParent());
+        try {
+            if (!BusDirectory.isSocket(socket.toRealPath())) {
+                return unreachable(name + " is not a socket; check the address", cause);
+            }
+        } catch (AccessDeniedException e) {
+            return denied("the way to " + name + "; this user must be able to enter each directory on it", cause);
+        } catch (NoSuchFileException e) {
+            return Files.exists(directory)
+                    ? unreachable(
+                            "no hub is running: there is no socket " + name
+                                    + "; start one, or set lazy=true to wait for it",
+                            cause)
+                    : unreachable(
+                            "the directory " + BusDirectory.quote(directory)
+                                    + " does not exist; check the address, or start a hub there",
+                            cause);
+        } catch (IOException e) {
+            return unreachable(
+                    BusDirectory.quote(directory)
+                            + " is not a directory that can be read; a unix: address names the directory with the sockets",
+                    e);
+        }
+        if (!Files.isWritable(socket)) {
+            return denied(name + "; run as the hub's user, or let the hub set that socket's mode and group", cause);
+        }
+        String detail = String.valueOf(cause.getMessage());
+        if (detail.contains("(-11)") || detail.contains("temporarily unavailable")) {
+            return new SluiceException(
+                    Reason.TIMEOUT, "the hub at " + name + " is too busy to accept, or is suspended", cause);
+        }
+        return cause instanceof ConnectException
+                ? unreachable(
+                        "no hub is running: " + name + " is a stale socket; start a hub, which replaces it", cause)
+                : unreachable("cannot connect to " + name + ": " + Text.escape(cause.toString()), cause);
+    }
+
+    private static SluiceException unreachable(String message, Throwable cause) {
+        return new SluiceException(Reason.UNREACHABLE, message, cause);
+    }
+
+    private static SluiceException denied(String what, Throwable cause) {
+        return new SluiceException(Reason.DENIED, "permission denied on " + what, cause);
+    }
+}
