@@ -10,6 +10,7 @@ import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelOption;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -37,7 +38,7 @@ public final class Sockets {
         this.defaultBuffer = defaultBuffer;
         this.io = Io.choose(settings.choice("io", "auto", "epoll", "kqueue", "nio"));
         // The JDK's logging reads the time-zone file on first use, which kills a loop that is out of descriptors.
-        var unused = ZoneId.systemDefault();
+        Objects.requireNonNull(ZoneId.systemDefault());
     }
 
     /** The backend. */
