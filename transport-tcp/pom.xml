@@ -23,5 +23,20 @@
       <artifactId>transport-contract</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-unix</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-pkitesting</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,60 @@
+package dev.sluice.tcp;
+
+import dev.sluice.spi.Text;
+import java.security.cert.CertificateParsingException;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import javax.naming.NamingException;
+import javax.naming.directory.Attribute;
+import javax.naming.ldap.LdapName;
+import javax.naming.ldap.Rdn;
+
+/** Reads what Sluice needs from a certificate. */
+final class Certificates {
+    private static final Integer DNS_NAME = 2;
+
+    private Certificates() {}
+
+    /** The subject's most specific common name, or else the first DNS name. */
+    static Optional<String> name(X509Certificate certificate) {
+        try {
+            String name = null;
+            for (Rdn part : new LdapName(certificate.getSubjectX500Principal().getName()).getRdns()) {
+                Attribute common = part.toAttributes().get("CN");
+                if (common != null && common.get() instanceof String text && !text.isEmpty()) {
+                    name = text;
+                }
+            }
+            Collection<List<?>> alternatives = certificate.getSubjectAlternativeNames();
+            if (name != null || alternatives == null) {
+                return Optional.ofNullable(name);
+            }
+            return alternatives.stream()
+                    .filter(entry -> DNS_NAME.equals(entry.get(0)))
+                    .map(entry -> (String) entry.get(1))
+                    .findFirst();
+        } catch (NamingException | CertificateParsingException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** What is wrong with its dates, if anything, as a clause that starts with the quoted subject. */
+    static Optional<String> outOfDate(X509Certificate certificate) {
+        Instant now = Instant.now();
+        Instant from = certificate.getNotBefore().toInstant();
+        Instant until = certificate.getNotAfter().toInstant();
+        if (now.isAfter(until)) {
+            return Optional.of(subject(certificate) + " expired at " + until + "; renew it");
+        }
+        return now.isBefore(from)
+                ? Optional.of(subject(certificate) + " is not valid until " + from + "; check the clocks")
+                : Optional.empty();
+    }
+
+    static String subject(X509Certificate certificate) {
+        return Text.quote(certificate.getSubjectX500Principal().getName());
+    }
+}

@@ -1,0 +1,96 @@
+package dev.sluice.tcp;
+
+import dev.sluice.Sender;
+import dev.sluice.SluiceException;
+import dev.sluice.core.io.Peer;
+import dev.sluice.core.wire.Envelope;
+import dev.sluice.core.wire.Greetings;
+import dev.sluice.core.wire.Wire;
+import dev.sluice.spi.Text;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import java.nio.ByteBuffer;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.util.Optional;
+import java.util.OptionalLong;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+
+/** Stands after TLS: learns who the peer is, and puts failures into plain words. Owned by its connection's loop. */
+final class HandshakeWatch extends ChannelInboundHandlerAdapter {
+    private final Tls tls;
+    private final SSLEngine engine;
+    private @Nullable X509Certificate own;
+    private Peer peer = Peer.UNVERIFIED;
+
+    HandshakeWatch(Tls tls, SSLEngine engine) {
+        this.tls = tls;
+        this.engine = engine;
+        this.own = tls.keys().certificate();
+    }
+
+    static Peer peerOf(Channel channel) {
+        HandshakeWatch watch = channel.pipeline().get(HandshakeWatch.class);
+        return watch == null ? Peer.UNVERIFIED : watch.peer;
+    }
+
+    /** Tells the client why, through the handlers before this context, and ends the connection. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The connection ends whether or not the client hears of it.
+    static void refuse(ChannelHandlerContext context, SluiceException reason) {
+        ByteBuffer frame = ByteBuffer.allocate(Wire.MAX_CONTROL_FRAME);
+        new Greetings.Bye(reason).putFrame(frame);
+        context.writeAndFlush(Unpooled.wrappedBuffer(frame.flip()));
+        context.fireExceptionCaught(reason);
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) throws SSLPeerUnverifiedException {
+        if (event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess()) {
+            SSLSession session = engine.getSession();
+            Certificate[] shown = session.getLocalCertificates();
+            own = shown == null ? null : (X509Certificate) shown[0];
+            if (!tls.hub() || tls.verifiesClients()) {
+                check(context, (X509Certificate) session.getPeerCertificates()[0]);
+            }
+        }
+        context.fireUserEventTriggered(event);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        boolean ofTls = cause instanceof DecoderException && !(cause.getCause() instanceof Error);
+        context.fireExceptionCaught(ofTls ? tls.failures().explain(cause, own) : cause);
+    }
+
+    private void check(ChannelHandlerContext context, X509Certificate theirs) {
+        // The JDK does not look at the dates of a certificate that is itself among the trusted ones.
+        Optional<String> fault =
+                Certificates.outOfDate(theirs).or(() -> tls.hub() ? identify(theirs) : Optional.empty());
+        if (fault.isPresent()) {
+            String whose = tls.hub() ? "the client's certificate " : "the hub's certificate ";
+            refuse(context, new SluiceException(SluiceException.Reason.DENIED, whose + fault.get()));
+        }
+    }
+
+    /** Returns what is wrong with the name, if anything. A nameless client would escape every check of names. */
+    private Optional<String> identify(X509Certificate theirs) {
+        Optional<String> name = Certificates.name(theirs);
+        if (name.isEmpty()) {
+            return Optional.of(Certificates.subject(theirs) + " has no common name or DNS name; issue it with one");
+        }
+        try {
+            Text.checkedLength("name", name.get(), Envelope.MAX_IDENTITY);
+        } catch (IllegalArgumentException e) {
+            return Optional.of("cannot be used: " + e.getMessage());
+        }
+        peer = new Peer(Sender.Proof.CERTIFICATE, name.get(), OptionalLong.empty());
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sluice.tcp;
+
+import dev.sluice.SluiceException;
+import dev.sluice.core.io.Peer;
+import dev.sluice.core.net.Entrance;
+import dev.sluice.core.net.Io;
+import dev.sluice.core.wire.Role;
+import io.netty.channel.Channel;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.kqueue.KQueueServerSocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A hub's port, which serves both roles. */
+final class TcpEntrance implements Entrance {
+    /** A fleet that reconnects at once would otherwise get a thread for each handshake. */
+    private static final int MAX_HANDSHAKE_THREADS = 32;
+
+    private final @Nullable Tls tls;
+    private final Throttle handshakes = new Throttle(MAX_HANDSHAKE_THREADS);
+
+    TcpEntrance(@Nullable Tls tls) {
+        this.tls = tls;
+    }
+
+    @Override
+    public ServerChannel newChannel(Io io) {
+        return switch (io) {
+            case EPOLL -> new EpollServerSocketChannel();
+            case KQUEUE -> new KQueueServerSocketChannel();
+            case NIO -> new NioServerSocketChannel();
+        };
+    }
+
+    @Override
+    public Set<Role> roles() {
+        return Set.of(Role.PULL, Role.PUB);
+    }
+
+    @Override
+    public boolean isNetwork() {
+        return true;
+    }
+
+    @Override
+    public String describe(Channel accepted) {
+        return accepted.remoteAddress() instanceof InetSocketAddress peer
+                ? NetUtil.toSocketAddressString(NetUtil.toAddressString(peer.getAddress()), peer.getPort())
+                : "an unknown address";
+    }
+
+    @Override
+    public void prepare(Channel accepted, Executor workers) {
+        if (tls != null) {
+            tls.secure(accepted, task -> handshakes.execute(task, workers));
+        }
+    }
+
+    @Override
+    public Supplier<Peer> identify(Channel accepted) {
+        Peer peer = HandshakeWatch.peerOf(accepted);
+        return () -> peer;
+    }
+
+    @Override
+    public @Nullable SluiceException explainCut(Throwable cause) {
+        return tls == null ? null : tls.explain(cause);
+    }
+}
