@@ -14,6 +14,7 @@ public final class Recorder implements Handler {
     private final Handler first;
     private final List<Delivery> deliveries = new ArrayList<>();
     private final CompletableFuture<SluiceException> failure = new CompletableFuture<>();
+    private volatile boolean sawGap;
 
     /** Only records. */
     public Recorder() {
@@ -37,6 +38,7 @@ public final class Recorder implements Handler {
     @Override
     public void onGap(Gap gap) {
         add(gap);
+        sawGap = true;
     }
 
     @Override
@@ -67,7 +69,7 @@ public final class Recorder implements Handler {
     /** Waits for at least this many events and returns all so far. Any gap fails the test. */
     public List<Event> awaitEvents(int count) {
         try {
-            Await.until(count + " events arrive", () -> size() >= count || failure.isDone());
+            Await.until(count + " events arrive", () -> size() >= count || sawGap || failure.isDone());
         } catch (AssertionError e) {
             throw new AssertionError(e.getMessage() + "; got " + this, e);
         }
