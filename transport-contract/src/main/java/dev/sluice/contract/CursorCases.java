@@ -1,13 +1,13 @@
 package dev.sluice.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.sluice.Bus;
 import dev.sluice.Event;
 import dev.sluice.Gap;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
-import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
 import java.util.HashSet;
@@ -132,10 +132,9 @@ interface CursorCases {
         Hub hub = rig.hub();
         Bus bus = rig.bus();
 
-        assertThat(Expect.failure(
-                        Reason.MALFORMED,
-                        () -> bus.inbox(SubscribeOptions.of("*").after("yesterday"))))
-                .hasMessageContaining("yesterday");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> bus.inbox(SubscribeOptions.of("*").after("yesterday")))
+                .withMessageContaining("yesterday");
 
         assertThat(Floods.feeds(hub)).isEmpty();
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,22 +69,18 @@ interface DeliveryCases {
     @Test
     default void anEventPublishedRightAfterSubscribingIsNeverMissed(Rig rig) {
         int rounds = 10_000;
-        int batch = 100;
+        int threads = 10;
+        int batch = 50;
         rig.hub();
         Bus subscriber = rig.bus("hold=1h");
         Bus publisher = rig.bus();
 
-        for (int start = 0; start < rounds; start += batch) {
-            List<Inbox> inboxes = new ArrayList<>();
-            for (int i = start; i < start + batch; i++) {
-                inboxes.add(subscriber.inbox("job/" + i));
-                publisher.publish("job/" + i, Payloads.numbered(i));
-            }
-            for (int i = 0; i < batch; i++) {
-                try (Inbox inbox = inboxes.get(i)) {
-                    assertThat(Payloads.numberOf(Await.event(inbox))).isEqualTo(start + i);
-                }
-            }
+        for (int wave = 0; wave < rounds; wave += threads * batch) {
+            IntStream.iterate(wave, start -> start + batch)
+                    .limit(threads)
+                    .mapToObj(start -> rig.run(() -> subscribeThenPublish(subscriber, publisher, start, batch)))
+                    .toList()
+                    .forEach(Await::result);
         }
     }
 
@@ -113,5 +110,18 @@ interface DeliveryCases {
         bus.publish("after", Map.of());
 
         assertThat(Await.event(inbox).tag()).isEqualTo("after");
+    }
+
+    private static void subscribeThenPublish(Bus subscriber, Bus publisher, int start, int count) {
+        List<Inbox> inboxes = new ArrayList<>();
+        for (int i = start; i < start + count; i++) {
+            inboxes.add(subscriber.inbox("job/" + i));
+            publisher.publish("job/" + i, Payloads.numbered(i));
+        }
+        for (int i = 0; i < count; i++) {
+            try (Inbox inbox = inboxes.get(i)) {
+                assertThat(Payloads.numberOf(Await.event(inbox))).isEqualTo(start + i);
+            }
+        }
     }
 }

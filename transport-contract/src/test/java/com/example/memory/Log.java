@@ -3,8 +3,6 @@ package com.example.memory;
 import dev.sluice.Event;
 import dev.sluice.Payload;
 import dev.sluice.Sender;
-import dev.sluice.SluiceException;
-import dev.sluice.SluiceException.Reason;
 import dev.sluice.spi.Text;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -62,8 +60,7 @@ final class Log {
     record Cursor(String epoch, long place) {
         static Cursor parse(String text) {
             if (!text.matches("[-0-9a-f]{36}@[0-9]{1,18}")) {
-                throw new SluiceException(
-                        Reason.MALFORMED, Text.quote(text) + " is no cursor; pass what Event.cursor returned");
+                throw new IllegalArgumentException(Text.quote(text) + " is no cursor; pass what Event.cursor returned");
             }
             return new Cursor(text.substring(0, 36), Long.parseLong(text.substring(37)));
         }
