@@ -128,7 +128,7 @@ interface LoopCases extends SocketTransport {
         idle.subscribe("quiet", event -> {});
         idle.publish("quiet", Payloads.numbered(0));
         rig.bus("hold=1h").inbox("flood");
-        Bus blocked = rig.bus("queueSize=256KiB");
+        Bus blocked = rig.bus("queueSize=256KiB", "closeTimeout=0");
         Payload payload = Payloads.sized(0, 50_000);
         Await.until(
                 "the hub pauses and the queue fills",
