@@ -46,7 +46,7 @@ final class FrameReader {
     void feed(ByteBuffer in) {
         while (in.hasRemaining()) {
             if (framing == null) {
-                framing = detect(in.get(in.position()) & 0xFF);
+                framing = detect(in);
             }
             if (framing == Framing.BARE) {
                 readBare(in);
@@ -56,7 +56,9 @@ final class FrameReader {
         }
     }
 
-    private static Framing detect(int first) {
+    /** The framing of a stream that starts with these bytes, which are left unread. */
+    static Framing detect(ByteBuffer start) {
+        int first = start.get(start.position()) & 0xFF;
         if (first <= MAX_FIRST_PREFIX_BYTE) {
             return Framing.PREFIXED;
         }

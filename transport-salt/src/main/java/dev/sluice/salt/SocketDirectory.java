@@ -39,6 +39,10 @@ final class SocketDirectory {
         this.minionId = minionId;
     }
 
+    Path path() {
+        return directory;
+    }
+
     /**
      * The path of the bus's {@code pub} or {@code pull} socket.
      *

@@ -1,0 +1,85 @@
+package dev.sluice.salt;
+
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.core.net.Connector;
+import dev.sluice.core.net.Io;
+import dev.sluice.spi.Text;
+import io.netty.channel.Channel;
+import io.netty.channel.epoll.EpollDomainSocketChannel;
+import io.netty.channel.kqueue.KQueueDomainSocketChannel;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
+import io.netty.channel.unix.DomainSocketAddress;
+import java.net.ConnectException;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** Reaches one of Salt's Unix sockets, and says why not. */
+final class IpcConnector implements Connector {
+    private final SocketDirectory directory;
+    private final String side;
+
+    /** The socket of the latest attempt. */
+    private volatile Path socket;
+
+    IpcConnector(SocketDirectory directory, String side) {
+        this.directory = directory;
+        this.side = side;
+        this.socket = directory.path();
+    }
+
+    @Override
+    public String describe() {
+        return Text.escape(socket.toString());
+    }
+
+    @Override
+    public boolean isNetwork() {
+        return false;
+    }
+
+    @Override
+    public List<SocketAddress> resolve(Io io) {
+        socket = directory.socket(side);
+        return List.of(io == Io.NIO ? UnixDomainSocketAddress.of(socket) : new DomainSocketAddress(socket.toString()));
+    }
+
+    @Override
+    public Channel newChannel(Io io, Executor workers) {
+        return switch (io) {
+            case EPOLL -> new EpollDomainSocketChannel();
+            case KQUEUE -> new KQueueDomainSocketChannel();
+            case NIO -> new NioDomainSocketChannel();
+        };
+    }
+
+    @Override
+    public SluiceException explainFailure(Throwable cause) {
+        if (cause instanceof SluiceException worded) {
+            return worded;
+        }
+        String name = Text.quote(socket.toString());
+        if (Files.notExists(socket)) {
+            return new SluiceException(Reason.UNREACHABLE, "there is no socket " + name + "; start Salt", cause);
+        }
+        if (!Files.isWritable(socket)) {
+            return new SluiceException(Reason.DENIED, "permission denied on " + name + "; run as Salt's user", cause);
+        }
+        String detail = Text.escape(String.valueOf(cause.getMessage()));
+        if (detail.contains("(-11)") || detail.contains("temporarily unavailable")) {
+            return new SluiceException(
+                    Reason.TIMEOUT, "Salt is too busy to accept at " + name + ", or is suspended", cause);
+        }
+        return new SluiceException(
+                Reason.UNREACHABLE,
+                cause instanceof ConnectException
+                        ? "Salt is not running: " + name
+                                + " is a stale socket; start Salt, or set lazy=true to wait for it"
+                        : "cannot connect to " + name + ": " + detail,
+                cause);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.sluice.salt;
+
+import dev.sluice.SluiceException;
+import dev.sluice.core.net.Connector;
+import dev.sluice.core.net.Io;
+import dev.sluice.spi.Text;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.kqueue.KQueueSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** Reaches one of the ports of a Salt with {@code ipc_mode: tcp}. */
+record PortConnector(String host, int port) implements Connector {
+    @Override
+    public String describe() {
+        return Text.escape(host) + ":" + port;
+    }
+
+    @Override
+    public boolean isNetwork() {
+        return true;
+    }
+
+    @Override
+    public List<SocketAddress> resolve(Io io) throws UnknownHostException {
+        return Arrays.stream(InetAddress.getAllByName(host))
+                .<SocketAddress>map(address -> new InetSocketAddress(address, port))
+                .toList();
+    }
+
+    @Override
+    public Channel newChannel(Io io, Executor workers) {
+        Channel channel =
+                switch (io) {
+                    case EPOLL -> new EpollSocketChannel();
+                    case KQUEUE -> new KQueueSocketChannel();
+                    case NIO -> new NioSocketChannel();
+                };
+        // Salt has no heartbeat, so only the kernel can notice a peer that has vanished.
+        channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
+        return channel;
+    }
+
+    @Override
+    public SluiceException explainFailure(Throwable cause) {
+        return new SluiceException(
+                SluiceException.Reason.UNREACHABLE,
+                "cannot connect to Salt at " + describe() + ": " + Text.escape(String.valueOf(cause.getMessage()))
+                        + "; check that it runs with ipc_mode: tcp, and the ports pub and pull",
+                cause);
+    }
+}

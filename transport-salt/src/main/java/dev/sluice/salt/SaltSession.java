@@ -1,0 +1,156 @@
+package dev.sluice.salt;
+
+import dev.sluice.Payload;
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.StateListener.State;
+import dev.sluice.Status;
+import dev.sluice.SubscribeOptions;
+import dev.sluice.core.client.Client;
+import dev.sluice.core.client.Mailbox;
+import dev.sluice.core.client.Redial;
+import dev.sluice.core.client.Session;
+import dev.sluice.core.io.Deadline;
+import dev.sluice.core.net.Sockets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A client's connections to Salt, and the refusal of what Salt cannot do. Thread-safe. */
+final class SaltSession implements Session {
+    private final Client client;
+    private final SaltConfig config;
+    private final PubSide pub;
+
+    /** Null without a stated framing: the pull socket is then never touched. */
+    private final @Nullable PullSide pull;
+
+    private final List<Redial> sides;
+    private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
+    private boolean wasCut;
+
+    SaltSession(Client client, SaltConfig config, Sockets sockets) {
+        this.client = client;
+        this.config = config;
+        Duration timeout = client.config().connectTimeout();
+        Framing framing = config.framing();
+        PullSide sender = framing == null
+                ? null
+                : new PullSide(client, sockets.dialer(config.pull(), timeout), framing, this::onChange);
+        this.pull = sender;
+        this.pub = new PubSide(
+                client,
+                sockets.dialer(config.pub(), timeout),
+                this::onChange,
+                sender == null ? seen -> {} : sender::onPubFraming);
+        this.sides = sender == null ? List.of(pub.redial) : List.of(pub.redial, sender.redial);
+    }
+
+    @Override
+    public CompletableFuture<Void> start() {
+        sides.forEach(Redial::start);
+        return firstAttempt;
+    }
+
+    @Override
+    public void checkPublish(String tag, Payload payload) {
+        if (pull == null) {
+            throw unsupported("publishing to Salt needs the setting framing, since Salt drops an event in the wrong one"
+                    + " in silence; add to the address " + Framing.BY_VERSION);
+        }
+        SluiceException refusal = pull.refusal();
+        if (refusal != null) {
+            throw Deadline.rethrown(refusal);
+        }
+    }
+
+    @Override
+    public void onQueued(int size) {
+        onAwaited();
+    }
+
+    @Override
+    public void onAwaited() {
+        if (pull != null) {
+            pull.wake();
+        }
+    }
+
+    @Override
+    public void subscribe(Mailbox mailbox) {
+        SubscribeOptions options = mailbox.options();
+        if (options.isFromStart() || options.cursor().isPresent()) {
+            throw unsupported("Salt keeps no log, so a subscription can start neither at its start nor at a cursor;"
+                    + " subscribe from the present");
+        }
+        if (!options.hold().orElse(Duration.ZERO).isZero()) {
+            throw unsupported("Salt's publishers cannot be held for a subscription; leave the hold out, and raise"
+                    + " window to absorb longer bursts");
+        }
+        pub.subscribe(mailbox);
+    }
+
+    @Override
+    public void unsubscribe(Mailbox mailbox) {
+        pub.unsubscribe(mailbox);
+    }
+
+    @Override
+    public CompletableFuture<Status> status() {
+        throw unsupported("Salt's bus reports no status; follow the connection with a StateListener");
+    }
+
+    @Override
+    public String diagnosis() {
+        SluiceException failure = failure();
+        return failure != null
+                ? "not connected: " + failure.getMessage()
+                : "Salt at " + config.address() + " is not reading; check whether it is suspended or overloaded";
+    }
+
+    @Override
+    public CompletableFuture<Void> stop(long timeoutNanos) {
+        return pull == null
+                ? pub.stop(timeoutNanos)
+                : CompletableFuture.allOf(pub.stop(timeoutNanos), pull.stop(timeoutNanos));
+    }
+
+    /** One socket is enough: the other's failure shows when it is first needed, unless it was up before. */
+    private synchronized void onChange() {
+        SluiceException failure = failure();
+        if (sides.stream().anyMatch(Redial::isUp)
+                && sides.stream().allMatch(side -> side.isUp() || (!side.wasEverUp() && hasFailed(side)))) {
+            if (client.announcer().announce(State.CONNECTED, null) && wasCut) {
+                client.notices().info("Connected to " + config.address() + " again");
+            }
+            firstAttempt.complete(null);
+        } else if (failure != null) {
+            if (client.announcer().announce(State.DISCONNECTED, failure)) {
+                wasCut = true;
+                client.notices().warn("Lost Salt, and trying to reach it again: " + failure.getMessage());
+            }
+            if (sides.stream().allMatch(SaltSession::hasFailed)) {
+                firstAttempt.completeExceptionally(failure);
+            }
+        }
+    }
+
+    private @Nullable SluiceException failure() {
+        return sides.stream()
+                .map(Redial::failure)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static boolean hasFailed(Redial side) {
+        SluiceException failure = side.failure();
+        return failure != null && failure.reason() != Reason.TIMEOUT;
+    }
+
+    private static SluiceException unsupported(String message) {
+        return new SluiceException(Reason.UNSUPPORTED, message);
+    }
+}

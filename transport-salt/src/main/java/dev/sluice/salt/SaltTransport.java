@@ -1,0 +1,45 @@
+package dev.sluice.salt;
+
+import dev.sluice.Bus;
+import dev.sluice.Hub;
+import dev.sluice.Options;
+import dev.sluice.SluiceException;
+import dev.sluice.core.client.ClientBus;
+import dev.sluice.core.net.NettyCheck;
+import dev.sluice.core.net.Sockets;
+import dev.sluice.spi.Address;
+import dev.sluice.spi.Transport;
+import java.util.List;
+import java.util.Set;
+
+/** Serves {@code salt:} addresses, as a client only. */
+public final class SaltTransport implements Transport {
+    /** For {@link java.util.ServiceLoader}. */
+    public SaltTransport() {}
+
+    @Override
+    public Set<String> schemes() {
+        return Set.of("salt");
+    }
+
+    @Override
+    public Bus connect(Address address, Options options) {
+        NettyCheck.require();
+        if (options.sslContext().isPresent()) {
+            throw new IllegalArgumentException("Salt's event sockets have no TLS; leave the SSLContext out");
+        }
+        SaltConfig config = SaltConfig.of(address);
+        var sockets = new Sockets(address.settings(), config.pub().isNetwork() ? 0 : 1 << 20);
+        Bus bus = ClientBus.connect(
+                config.client(), options, sockets.clientPlatform(), client -> new SaltSession(client, config, sockets));
+        return new SaltBus(bus, config);
+    }
+
+    @Override
+    public Hub bind(List<Address> addresses, Options options) {
+        throw new SluiceException(
+                SluiceException.Reason.UNSUPPORTED,
+                "salt: is a client only, since Salt's master or minion is the hub; connect to it with Bus.connect,"
+                        + " or bind a hub of your own at a unix:, tcp:// or tls:// address");
+    }
+}
