@@ -2,8 +2,12 @@ package dev.sluice;
 
 import dev.sluice.spi.Text;
 import java.util.AbstractMap;
+import java.util.AbstractSet;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,16 +20,19 @@ import org.jspecify.annotations.Nullable;
  * {@code BigInteger} (above 2^63-1 only), {@code Float}, {@code Double}, {@code String}, {@link RawString},
  * {@code byte[]}, {@code Instant}, {@link Ext}, {@code List} and {@code Data}; so are keys.
  *
- * <p>Of repeated keys the last counts, and {@link #pairs} has them all. The typed getters throw a
+ * <p>Of repeated keys the last counts, and {@link #pairs} has them all; only keys that are lists or maps all stay
+ * entries. As in any map, {@code equals} compares a {@code byte[]} by identity. The typed getters throw a
  * {@link SluiceException} with {@link SluiceException.Reason#MALFORMED} for a missing key or a value of another type.
  */
 public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> {
     private static final int SCAN_LIMIT = 32;
+    private static final String TEXT = "text ";
 
     /** Keys and values in turn. */
     final @Nullable Object[] items;
 
-    private volatile @Nullable Map<@Nullable Object, @Nullable Object> index;
+    /** Where the last pair of each key starts, in the order in which the keys first came. */
+    private volatile @Nullable Map<Object, Integer> index;
 
     Data(@Nullable Object[] items) {
         this.items = items;
@@ -46,7 +53,7 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
     public List<Map.Entry<@Nullable Object, @Nullable Object>> pairs() {
         List<Map.Entry<@Nullable Object, @Nullable Object>> pairs = new ArrayList<>(items.length / 2);
         for (int i = 0; i < items.length; i += 2) {
-            pairs.add(new SimpleImmutableEntry<@Nullable Object, @Nullable Object>(items[i], items[i + 1]));
+            pairs.add(pairAt(i));
         }
         return Collections.unmodifiableList(pairs);
     }
@@ -54,21 +61,30 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
     /** The value under a key. A {@code byte[]} key is compared by content, and an {@code Integer} finds a {@code Long}. */
     @Override
     public @Nullable Object get(@Nullable Object key) {
-        if (items.length > SCAN_LIMIT && key instanceof String) {
-            return index().get(key);
-        }
+
         int at = find(key);
         return at < 0 ? null : items[at + 1];
     }
 
     @Override
     public boolean containsKey(@Nullable Object key) {
-        return (items.length > SCAN_LIMIT && key instanceof String) ? index().containsKey(key) : find(key) >= 0;
+        return find(key) >= 0;
     }
 
     @Override
     public Set<Map.Entry<@Nullable Object, @Nullable Object>> entrySet() {
-        return index().entrySet();
+        Collection<Integer> starts = index().values();
+        return new AbstractSet<>() {
+            @Override
+            public int size() {
+                return starts.size();
+            }
+
+            @Override
+            public Iterator<Map.Entry<@Nullable Object, @Nullable Object>> iterator() {
+                return starts.stream().map(Data.this::pairAt).iterator();
+            }
+        };
     }
 
     /** The text under a key. */
@@ -91,7 +107,7 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
         return typed(key, Boolean.class, "a boolean");
     }
 
-    /** The bytes under a key. They are not copied. */
+    /** The bytes under a key. They are not copied, so do not change them. */
     public byte[] getBytes(String key) {
         return typed(key, byte[].class, "bytes");
     }
@@ -118,25 +134,56 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
     }
 
     private int find(@Nullable Object key) {
-        Object widened = key instanceof Integer small ? (Object) small.longValue() : key;
+        if (items.length > SCAN_LIMIT && key instanceof String text) {
+            return index().getOrDefault(TEXT + text, -1);
+        }
         for (int i = items.length - 2; i >= 0; i -= 2) {
-            if (key instanceof String ? key.equals(items[i]) : Objects.deepEquals(widened, items[i])) {
+            if (key instanceof String ? key.equals(items[i]) : Objects.deepEquals(widen(key), widen(items[i]))) {
                 return i;
             }
         }
         return -1;
     }
 
-    private Map<@Nullable Object, @Nullable Object> index() {
-        Map<@Nullable Object, @Nullable Object> built = index;
+    private Map.Entry<@Nullable Object, @Nullable Object> pairAt(int start) {
+        return new SimpleImmutableEntry<>(items[start], items[start + 1]);
+    }
+
+    private static @Nullable Object widen(@Nullable Object key) {
+        return key instanceof Integer small ? (Object) small.longValue() : key;
+    }
+
+    private Map<Object, Integer> index() {
+        Map<Object, Integer> built = index;
         if (built == null) {
-            Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+            built = new LinkedHashMap<>();
             for (int i = 0; i < items.length; i += 2) {
-                map.put(items[i], items[i + 1]);
+                built.put(spelling(widen(items[i])), i);
             }
-            built = Collections.unmodifiableMap(map);
             index = built;
         }
         return built;
+    }
+
+    /**
+     * Stands for a key in the index. A peer can make any keys' hashes collide, and only text stays cheap then. Lists and maps can cost exponential time to compare, so each stands alone.
+     */
+    private static Object spelling(@Nullable Object key) {
+        if (key instanceof String text) {
+            return TEXT + text;
+        }
+        if (key instanceof byte[] bytes) {
+            return "bin " + HexFormat.of().formatHex(bytes);
+        }
+        if (key instanceof RawString raw) {
+            return "raw " + HexFormat.of().formatHex(raw.bytes());
+        }
+        if (key instanceof Ext ext) {
+            return "ext " + ext.type() + " " + HexFormat.of().formatHex(ext.bytes());
+        }
+        if (key instanceof Collection || key instanceof Map) {
+            return new Object();
+        }
+        return key == null ? "nil" : key.getClass().getName() + " " + key;
     }
 }

@@ -49,9 +49,9 @@ public final class Options {
         return with(name, Long.toString(value));
     }
 
-    /** Sets a duration, to the millisecond. */
+    /** Sets a duration, rounded up to the millisecond. */
     public Options with(String name, Duration value) {
-        return with(name, value.toMillis() + "ms");
+        return with(name, (value.isNegative() ? value : value.plusNanos(999_999)).toMillis() + "ms");
     }
 
     /** Adds a rule to a hub. A hub with no rules allows everything; one with rules allows nothing else. */

@@ -57,7 +57,7 @@ public final class Payload {
         return Arrays.copyOfRange(bytes, offset, offset + size);
     }
 
-    /** Puts {@code length} encoded bytes, starting at {@code from}, at the target's position, and advances it. */
+    /** For transports: puts {@code length} bytes, starting at {@code from}, at the target's position, and advances it. */
     public void copyTo(int from, int length, ByteBuffer target) {
         Objects.checkFromIndexSize(from, length, size);
         target.put(bytes, offset + from, length);

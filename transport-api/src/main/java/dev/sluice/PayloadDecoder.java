@@ -11,6 +11,7 @@ import org.msgpack.core.ExtensionTypeHeader;
 import org.msgpack.core.MessageFormat;
 import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePackException;
+import org.msgpack.core.MessageSizeException;
 import org.msgpack.core.MessageUnpacker;
 import org.msgpack.core.buffer.ArrayBufferInput;
 import org.msgpack.value.ValueType;
@@ -45,6 +46,12 @@ final class PayloadDecoder {
             in.reset(new ArrayBufferInput(EMPTY));
             UNPACKERS.give(in);
             return data;
+        } catch (MessageSizeException e) {
+            throw new SluiceException(
+                    SluiceException.Reason.MALFORMED,
+                    "malformed payload: a value claims " + e.getSize() + " bytes or items in a payload of " + size
+                            + " bytes",
+                    e);
         } catch (IOException | MessagePackException e) {
             throw new SluiceException(
                     SluiceException.Reason.MALFORMED,

@@ -1,6 +1,5 @@
 package dev.sluice;
 
-import dev.sluice.spi.Glob;
 import dev.sluice.spi.Text;
 
 /**
@@ -16,8 +15,8 @@ public record Rule(Action action, String who, String pattern) {
         if (!who.equals("*") && !who.matches("(?s)(user|cert):.+")) {
             throw new IllegalArgumentException("a rule is for user:NAME, cert:NAME or *, not for " + Text.quote(who));
         }
-        Glob.compile(who);
-        Glob.compile(pattern);
+        Text.checkedLength("rule's subject", who, Text.MAX_TAG_BYTES);
+        Text.checkedLength("pattern", pattern, Text.MAX_TAG_BYTES);
     }
 
     /** Allows publishing under matching tags. */

@@ -33,7 +33,7 @@ public final class SubscribeOptions {
 
     /**
      * Selects the events whose whole tag matches any of these {@code fnmatch} patterns. One that matches several comes
-     * once.
+     * once. {@link dev.sluice.spi.Glob#quote} makes a name literal, for use inside a pattern.
      *
      * @throws IllegalArgumentException for no pattern, an empty one, one over 1,024 bytes, or over 16,000 bytes in all
      */
@@ -57,7 +57,10 @@ public final class SubscribeOptions {
         return new SubscribeOptions(patterns, true, null, hold, executor);
     }
 
-    /** Starts just after a stored cursor. If the log no longer has that place, a {@link Gap} comes first. */
+    /**
+     * Starts just after a stored cursor. If the log no longer has that place, a {@link Gap} comes first.
+     * Subscribing fails with {@link SluiceException.Reason#MALFORMED} if the text is no cursor.
+     */
     public SubscribeOptions after(String cursor) {
         return new SubscribeOptions(patterns, false, Objects.requireNonNull(cursor), hold, executor);
     }

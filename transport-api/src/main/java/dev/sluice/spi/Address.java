@@ -1,11 +1,15 @@
 package dev.sluice.spi;
 
 import dev.sluice.Options;
-import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A parsed {@code scheme:location?name=value&...}.
@@ -15,6 +19,9 @@ import java.util.Locale;
  * @param settings the address's settings, laid over those of the options
  */
 public record Address(String scheme, String location, Settings settings) {
+    private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
+    private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
+
     /**
      * Parses an address. {@code %XX} stands for a byte of UTF-8 in the location and in values.
      *
@@ -50,12 +57,22 @@ public record Address(String scheme, String location, Settings settings) {
     }
 
     private static String unescape(String text) {
-        try {
-            return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
-        } catch (IllegalArgumentException e) {
+        if (STRAY_PERCENT.matcher(text).find()) {
             throw new IllegalArgumentException(
-                    Text.quote(text) + " has a % without two hex digits; write a percent sign as %25", e);
+                    Text.quote(text) + " has a % without two hex digits; write a percent sign as %25");
         }
+        return ESCAPES.matcher(text).replaceAll(run -> {
+            byte[] bytes = HexFormat.of().withPrefix("%").parseHex(run.group());
+            try {
+                return Matcher.quoteReplacement(StandardCharsets.UTF_8
+                        .newDecoder()
+                        .decode(ByteBuffer.wrap(bytes))
+                        .toString());
+            } catch (CharacterCodingException e) {
+                throw new IllegalArgumentException(
+                        Text.quote(text) + " has escapes that are not UTF-8; write a percent sign as %25", e);
+            }
+        });
     }
 
     /** The address without its settings. */
