@@ -113,7 +113,9 @@ final class UnixBinder {
         try {
             for (Role role : Role.values()) {
                 Path fresh = directory.newSocket(role);
-                site.listen(new UnixEntrance(directory.socket(role), role), UnixConnector.addressOf(fresh, site.io()));
+                site.listen(
+                        new UnixEntrance(directory.socket(role), role),
+                        site.io().unixAddress(fresh));
                 Objects.requireNonNull(access.get(role)).applyTo(fresh);
             }
             for (Role role : Role.values()) {

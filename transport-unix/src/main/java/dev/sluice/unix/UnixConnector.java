@@ -6,14 +6,9 @@ import dev.sluice.core.net.Connector;
 import dev.sluice.core.net.Io;
 import dev.sluice.spi.Text;
 import io.netty.channel.Channel;
-import io.netty.channel.epoll.EpollDomainSocketChannel;
-import io.netty.channel.kqueue.KQueueDomainSocketChannel;
-import io.netty.channel.socket.nio.NioDomainSocketChannel;
-import io.netty.channel.unix.DomainSocketAddress;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.SocketAddress;
-import java.net.UnixDomainSocketAddress;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -24,9 +19,6 @@ import java.util.concurrent.Executor;
 
 /** Reaches one of a hub's two sockets, and says why not. */
 record UnixConnector(Path socket) implements Connector {
-    static SocketAddress addressOf(Path path, Io io) {
-        return io == Io.NIO ? UnixDomainSocketAddress.of(path) : new DomainSocketAddress(path.toString());
-    }
 
     @Override
     public String describe() {
@@ -40,16 +32,12 @@ record UnixConnector(Path socket) implements Connector {
 
     @Override
     public List<SocketAddress> resolve(Io io) {
-        return List.of(addressOf(socket, io));
+        return List.of(io.unixAddress(socket));
     }
 
     @Override
     public Channel newChannel(Io io, Executor workers) {
-        return switch (io) {
-            case EPOLL -> new EpollDomainSocketChannel();
-            case KQUEUE -> new KQueueDomainSocketChannel();
-            case NIO -> new NioDomainSocketChannel();
-        };
+        return io.newUnixChannel();
     }
 
     /** The backends report the same error in different ways, so the files are asked first. */

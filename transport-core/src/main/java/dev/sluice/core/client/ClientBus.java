@@ -107,12 +107,12 @@ public final class ClientBus implements Bus {
     }
 
     @SuppressWarnings("ReferenceEquality") // The same object needs no second check; an equal one merely gets one.
-    private boolean enqueue(String tag, Payload payload, @Nullable CompletableFuture<Void> receipt, boolean wait) {
+    private boolean enqueue(String tag, Payload given, @Nullable CompletableFuture<Void> receipt, boolean wait) {
         if (tag != validTag) {
             Text.checkedLength("tag", tag, Text.MAX_TAG_BYTES);
             validTag = tag;
         }
-        session.checkPublish(tag, payload);
+        Payload payload = session.prepare(tag, given);
         Mailbox consumer = subscriptions.consumers.current();
         if (consumer != null) {
             consumer.onPublish();

@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +66,7 @@ public final class Redial {
         failure = cause;
         up = false;
         if (!stopping) {
-            retry.ensure(delayNanos / 2 + ThreadLocalRandom.current().nextLong(delayNanos / 2));
+            retry.ensure(delayNanos / 2 + loop.jitter(delayNanos / 2));
             delayNanos = Math.min(
                     2 * delayNanos, cause.reason() == Reason.DENIED ? MAX_DENIED_DELAY_NANOS : MAX_DELAY_NANOS);
             onChange.run();

@@ -9,8 +9,8 @@ public interface Session {
     /** Starts connecting, for good. The future has the outcome of the first attempt. */
     CompletableFuture<Void> start();
 
-    /** Throws if it is known already that this event cannot be sent. */
-    void checkPublish(String tag, Payload payload);
+    /** Returns the payload to queue, or throws if it is known already that the event cannot be sent. */
+    Payload prepare(String tag, Payload payload);
 
     /** Is told that the outbox has a new event of this many payload bytes. */
     void onQueued(int size);

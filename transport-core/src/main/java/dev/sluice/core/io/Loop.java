@@ -17,6 +17,9 @@ public interface Loop extends Executor {
     /** A monotonic clock. */
     long nanoTime();
 
+    /** A random number from zero to just below the bound. */
+    long jitter(long bound);
+
     /** The wall clock. */
     long epochMillis();
 

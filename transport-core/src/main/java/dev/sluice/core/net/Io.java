@@ -5,10 +5,20 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollDomainSocketChannel;
 import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.kqueue.KQueue;
+import io.netty.channel.kqueue.KQueueDomainSocketChannel;
 import io.netty.channel.kqueue.KQueueIoHandler;
+import io.netty.channel.kqueue.KQueueSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.channel.unix.DomainSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
@@ -48,6 +58,29 @@ public enum Io {
                             why);
         }
         return NIO;
+    }
+
+    /** Makes an unconnected Unix socket. */
+    public Channel newUnixChannel() {
+        return switch (this) {
+            case EPOLL -> new EpollDomainSocketChannel();
+            case KQUEUE -> new KQueueDomainSocketChannel();
+            case NIO -> new NioDomainSocketChannel();
+        };
+    }
+
+    /** Makes an unconnected TCP socket. */
+    public Channel newTcpChannel() {
+        return switch (this) {
+            case EPOLL -> new EpollSocketChannel();
+            case KQUEUE -> new KQueueSocketChannel();
+            case NIO -> new NioSocketChannel();
+        };
+    }
+
+    /** A Unix socket's address, of the one class that this backend takes. */
+    public SocketAddress unixAddress(Path path) {
+        return this == NIO ? UnixDomainSocketAddress.of(path) : new DomainSocketAddress(path.toString());
     }
 
     IoHandlerFactory handlers() {

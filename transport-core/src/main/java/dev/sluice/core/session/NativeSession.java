@@ -57,11 +57,12 @@ public final class NativeSession implements Session {
     }
 
     @Override
-    public void checkPublish(String tag, Payload payload) {
+    public Payload prepare(String tag, Payload payload) {
         if (payload.size() > maxEventSize) {
             throw Wire.tooLarge(tag, payload.size(), maxEventSize);
         }
         throwIfSet(pullDenied);
+        return payload;
     }
 
     @Override

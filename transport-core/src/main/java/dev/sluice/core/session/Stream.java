@@ -75,7 +75,7 @@ final class Stream {
                 new Cursor(epoch, position),
                 count,
                 credit(mailbox.report()),
-                hold.toDays() < 365 ? hold : Duration.ofDays(365),
+                hold.toDays() < 365 ? hold.plusNanos(999_999) : Duration.ofDays(365),
                 mailbox.options().patterns());
     }
 
