@@ -6,13 +6,8 @@ import dev.sluice.core.net.Connector;
 import dev.sluice.core.net.Io;
 import dev.sluice.spi.Text;
 import io.netty.channel.Channel;
-import io.netty.channel.epoll.EpollDomainSocketChannel;
-import io.netty.channel.kqueue.KQueueDomainSocketChannel;
-import io.netty.channel.socket.nio.NioDomainSocketChannel;
-import io.netty.channel.unix.DomainSocketAddress;
 import java.net.ConnectException;
 import java.net.SocketAddress;
-import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,16 +40,12 @@ final class IpcConnector implements Connector {
     @Override
     public List<SocketAddress> resolve(Io io) {
         socket = directory.socket(side);
-        return List.of(io == Io.NIO ? UnixDomainSocketAddress.of(socket) : new DomainSocketAddress(socket.toString()));
+        return List.of(io.unixAddress(socket));
     }
 
     @Override
     public Channel newChannel(Io io, Executor workers) {
-        return switch (io) {
-            case EPOLL -> new EpollDomainSocketChannel();
-            case KQUEUE -> new KQueueDomainSocketChannel();
-            case NIO -> new NioDomainSocketChannel();
-        };
+        return io.newUnixChannel();
     }
 
     @Override

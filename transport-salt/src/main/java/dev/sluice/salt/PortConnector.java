@@ -6,9 +6,6 @@ import dev.sluice.core.net.Io;
 import dev.sluice.spi.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.kqueue.KQueueSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -38,12 +35,7 @@ record PortConnector(String host, int port) implements Connector {
 
     @Override
     public Channel newChannel(Io io, Executor workers) {
-        Channel channel =
-                switch (io) {
-                    case EPOLL -> new EpollSocketChannel();
-                    case KQUEUE -> new KQueueSocketChannel();
-                    case NIO -> new NioSocketChannel();
-                };
+        Channel channel = io.newTcpChannel();
         // Salt has no heartbeat, so only the kernel can notice a peer that has vanished.
         channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
         return channel;

@@ -12,7 +12,9 @@ import dev.sluice.core.client.Redial;
 import dev.sluice.core.client.Session;
 import dev.sluice.core.io.Deadline;
 import dev.sluice.core.net.Sockets;
+import dev.sluice.spi.Text;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +57,7 @@ final class SaltSession implements Session {
     }
 
     @Override
-    public void checkPublish(String tag, Payload payload) {
+    public Payload prepare(String tag, Payload payload) {
         if (pull == null) {
             throw unsupported("publishing to Salt needs the setting framing, since Salt drops an event in the wrong one"
                     + " in silence; add to the address " + Framing.BY_VERSION);
@@ -64,6 +66,13 @@ final class SaltSession implements Session {
         if (refusal != null) {
             throw Deadline.rethrown(refusal);
         }
+        if (payload.size() > config.maxEventSize()) {
+            throw new SluiceException(
+                    Reason.TOO_LARGE,
+                    "the payload of " + Text.quote(tag) + " is " + payload.size() + " bytes and the limit is "
+                            + config.maxEventSize() + "; send less, or raise maxEventSize in the address");
+        }
+        return OutgoingPayload.of(payload, Instant.now());
     }
 
     @Override
@@ -88,6 +97,10 @@ final class SaltSession implements Session {
         if (!options.hold().orElse(Duration.ZERO).isZero()) {
             throw unsupported("Salt's publishers cannot be held for a subscription; leave the hold out, and raise"
                     + " window to absorb longer bursts");
+        }
+        SluiceException failure = pub.redial.failure();
+        if (failure != null && failure.reason() == Reason.DENIED && !pub.redial.wasEverUp()) {
+            throw Deadline.rethrown(failure);
         }
         pub.subscribe(mailbox);
     }

@@ -30,9 +30,8 @@ public final class SaltTransport implements Transport {
         }
         SaltConfig config = SaltConfig.of(address);
         var sockets = new Sockets(address.settings(), config.pub().isNetwork() ? 0 : 1 << 20);
-        Bus bus = ClientBus.connect(
+        return ClientBus.connect(
                 config.client(), options, sockets.clientPlatform(), client -> new SaltSession(client, config, sockets));
-        return new SaltBus(bus, config);
     }
 
     @Override
