@@ -72,10 +72,13 @@ final class Soak {
         table.add("Clients on the hub", Integer.toString(connected));
         table.add("Seconds", Table.figure(seconds));
         table.add("Events of 1 MiB accepted", Long.toString(large.get()));
-        table.add("Lost by healthy subscribers", Long.toString(readers.settle(all) + others.settle(ticks)));
+        table.add("Lost by readers of everything", Long.toString(readers.settle(all)));
+        table.add("Lost by readers of ticks", Long.toString(others.settle(ticks)));
         table.add(
                 "Lost by stuck subscribers, all reported",
                 Long.toString(parked.settle(all) + Audience.settle(frozen, all)));
+        long expiredHolds = ticker.status().traffic().expiredHolds();
+        table.add("Holds that expired", Long.toString(expiredHolds));
         table.add("Hub's peak resident memory, MiB", Table.mebibytes(Usage.PEAK_RESIDENT.of(hub.process())));
         table.add("Hub's live heap at the end, MiB", Table.mebibytes(Usage.LIVE_HEAP.of(hub.process())));
         return table;
