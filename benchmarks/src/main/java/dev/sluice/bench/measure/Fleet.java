@@ -44,15 +44,18 @@ final class Fleet {
                     "job/*/run", job -> agent.publish("job/" + job.data().getLong("id") + "/ret/" + name, REPLY));
         }
         Bus master = hub.connect(owner);
+        System.err.println(agents + " agents have subscribed");
         int job = 0;
         // Both fleets warm up on as many replies, or the larger would have the better compiled code.
-        while (job < scale.pick(6000 / agents, 0)) {
+        while (job < scale.pick(4000 / agents, 0)) {
             gather(master, names, job++);
         }
         var millis = new ArrayList<Double>();
-        while (millis.size() < scale.pick(5, 1)) {
+        while (millis.size() < scale.pick(3, 1)) {
             millis.add(gather(master, names, job++));
         }
+        System.err.println(agents + " agents answered in ms: "
+                + millis.stream().map(Table::figure).toList());
         Row time = Row.of("fleet", "sluice-tcp", millis, "ms");
         return new String[] {
             Integer.toString(agents),
