@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,23 +32,21 @@ interface RepublishCases {
     @ParameterizedTest
     @EnumSource
     default void republishingAFloodFromTheSameClientLosesNothing(Relay.Style style, Rig rig) {
-        Hub hub = Floods.smallHub(rig);
-        Bus bus = rig.bus("hold=1h");
-        Gate gate = rig.gate();
-        var relay = new Relay(rig, bus, style, "in/", "out/", event -> gate.pass());
-
-        floodThrough(rig, hub, gate, List.of(bus), bus, List.of(relay));
+        republishOnce(rig, style, Floods.EVENT_SIZE, List::of);
     }
 
     @ParameterizedTest
     @EnumSource
     default void republishingAFloodFromEightOtherClientsLosesNothing(Relay.Style style, Rig rig) {
-        Hub hub = Floods.smallHub(rig);
-        Bus bus = rig.bus("hold=1h");
-        Gate gate = rig.gate();
-        var relay = new Relay(rig, bus, style, "in/", "out/", event -> gate.pass());
+        republishOnce(rig, style, Floods.EVENT_SIZE, own -> Stream.generate(rig::bus)
+                .limit(8)
+                .toList());
+    }
 
-        floodThrough(rig, hub, gate, Stream.generate(rig::bus).limit(8).toList(), bus, List.of(relay));
+    @ParameterizedTest
+    @CsvSource({"HANDLER,128", "HANDLER,32768", "FLUSHING_HANDLER,32768", "POLLER,32768"})
+    default void republishingLosesNothingFromTinyEventsUpToASixteenthOfTheLog(Relay.Style style, int size, Rig rig) {
+        republishOnce(rig, style, size, own -> List.of(own, rig.bus()));
     }
 
     @ParameterizedTest
@@ -66,7 +65,7 @@ interface RepublishCases {
                 new Relay(rig, a, style, "in/", "toB/", slowA ? slow : fast),
                 new Relay(rig, b, style, "toB/", "out/", slowA ? fast : slow));
 
-        floodThrough(rig, hub, gate, List.of(a), a, relays);
+        floodThrough(rig, hub, gate, Floods.EVENT_SIZE, List.of(a), a, relays);
     }
 
     @Test
@@ -117,23 +116,34 @@ interface RepublishCases {
         assertThat(Await.event(inbox).tag()).isEqualTo("after");
     }
 
-    private static void floodThrough(Rig rig, Hub hub, Gate gate, List<Bus> sources, Bus sink, List<Relay> relays) {
-        int each = Floods.EVENTS / sources.size();
+    private static void republishOnce(Rig rig, Relay.Style style, int size, Function<Bus, List<Bus>> sources) {
+        Hub hub = Floods.smallHub(rig);
+        Bus bus = rig.bus("hold=1h");
+        Gate gate = rig.gate();
+        var relay = new Relay(rig, bus, style, "in/", "out/", event -> gate.pass());
+
+        floodThrough(rig, hub, gate, size, sources.apply(bus), bus, List.of(relay));
+    }
+
+    private static void floodThrough(
+            Rig rig, Hub hub, Gate gate, int size, List<Bus> sources, Bus sink, List<Relay> relays) {
+        int total = 4 * Floods.LOG_SIZE / size;
+        int each = total / sources.size();
         var out = new Recorder();
         sink.subscribe("out/*", out);
         List<Future<Boolean>> floods = IntStream.range(0, sources.size())
-                .mapToObj(i -> rig.run(() -> Floods.send(sources.get(i), "in/" + i, each, Floods.EVENT_SIZE)))
+                .mapToObj(i -> rig.run(() -> Floods.send(sources.get(i), "in/" + i, each, size)))
                 .toList();
         Floods.awaitPause(hub);
         gate.open();
 
         Await.until("the flood has passed through", () -> {
             relays.forEach(Relay::check);
-            return out.size() >= Floods.EVENTS;
+            return out.size() >= total;
         });
 
         floods.forEach(Await::result);
-        out.awaitEvents(Floods.EVENTS).stream()
+        out.awaitEvents(total).stream()
                 .collect(Collectors.groupingBy(Event::tag))
                 .forEach((tag, own) -> Expect.inOrder(own, each));
         assertThat(Floods.expiredHolds(hub)).isZero();
