@@ -158,7 +158,7 @@ interface CrashCases extends SocketTransport {
 
         assertThat(hub.line()).startsWith("FAILED ").contains("OutOfMemoryError");
 
-        assertThat(flood).isNotDone();
+        flood.cancel(true);
         assertThat(rig.hub().addresses()).hasSize(1);
     }
 

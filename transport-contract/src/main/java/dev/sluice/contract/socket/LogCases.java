@@ -47,6 +47,20 @@ interface LogCases extends SocketTransport {
     }
 
     @Test
+    default void aBufferThatTheSystemClampsIsLoggedWithTheSysctlToRaise(Rig rig) {
+        var log = new LogTap(rig);
+        rig.hub();
+
+        Bus bus = rig.bus("sndbuf=512MiB");
+
+        bus.inbox("*");
+        int granted =
+                bus.status().clients().get(0).connections().get(0).clientEnd().sndbuf();
+        Await.until("the clamp is logged", () -> !log.entries("sndbuf").isEmpty());
+        assertThat(log.entries("sndbuf").get(0)).contains("sysctl", Integer.toString(granted));
+    }
+
+    @Test
     default void repeatedFaultsNeitherFloodTheLogNorPutAPayloadInIt(Rig rig) throws IOException {
         int faults = 100;
         String secret = "hunter2";
