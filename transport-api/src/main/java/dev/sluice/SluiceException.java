@@ -46,7 +46,7 @@ public final class SluiceException extends RuntimeException {
         INTERRUPTED,
         /** The event was sent, and nobody can say whether the hub accepted it. It is not sent again. */
         OUTCOME_UNKNOWN,
-        /** A payload or a cursor cannot be read, or a value is not of the type asked for. */
+        /** A payload cannot be read, a value is not of the type asked for, or a cursor was tampered with. */
         MALFORMED,
         /** This transport or platform cannot do that. */
         UNSUPPORTED,

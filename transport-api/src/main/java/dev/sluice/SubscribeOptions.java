@@ -59,7 +59,7 @@ public final class SubscribeOptions {
 
     /**
      * Starts just after a stored cursor. If the log no longer has that place, a {@link Gap} comes first.
-     * Subscribing fails with {@link SluiceException.Reason#MALFORMED} if the text is no cursor.
+     * Subscribing throws an {@link IllegalArgumentException} if the text is no cursor.
      */
     public SubscribeOptions after(String cursor) {
         return new SubscribeOptions(patterns, false, Objects.requireNonNull(cursor), hold, executor);

@@ -13,6 +13,7 @@ import dev.sluice.spi.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One publisher's connection: takes its events, and answers for each. After a cut the client sends again whatever it has
@@ -39,6 +40,7 @@ final class PullConnection extends Connection {
     private long acknowledged;
     private boolean ackDue;
     private int toSkip;
+    private @Nullable SluiceException refusal;
     private boolean inLine;
 
     PullConnection(HubCore hub, Link link, Visitor visitor) {
@@ -81,9 +83,7 @@ final class PullConnection extends Connection {
         stall.onBytes(in.remaining());
         while (in.hasRemaining() && isReading()) {
             if (toSkip > 0) {
-                int step = Math.min(toSkip, in.remaining());
-                in.position(in.position() + step);
-                toSkip -= step;
+                skip(in);
             } else if (head.position() > 0 || !takeWhole(in)) {
                 takePart(in);
             }
@@ -108,8 +108,8 @@ final class PullConnection extends Connection {
                 return true;
             }
             intake.append(sender, in, tagAt, tagLength, payloadLength);
-            count();
         }
+        conclude();
         in.position(tagAt + tagLength + payloadLength);
         return true;
     }
@@ -127,6 +127,7 @@ final class PullConnection extends Connection {
             if (!wants(head, Wire.PUBLISH_HEADER, tagLength, payloadLength)) {
                 toSkip = payloadLength;
                 head.clear();
+                skip(in);
                 return;
             }
             int headLength = Envelope.HEADER + sender.length + tagLength;
@@ -140,10 +141,19 @@ final class PullConnection extends Connection {
         if (assembly.fill(in)) {
             if (assembly.tryAppend(sender, head, Wire.PUBLISH_HEADER, tagLength)) {
                 head.clear();
-                count();
+                conclude();
             } else {
                 waitInLine();
             }
+        }
+    }
+
+    private void skip(ByteBuffer in) {
+        int step = Math.min(toSkip, in.remaining());
+        in.position(in.position() + step);
+        toSkip -= step;
+        if (toSkip == 0) {
+            conclude();
         }
     }
 
@@ -169,7 +179,7 @@ final class PullConnection extends Connection {
         return tagLength;
     }
 
-    /** Whether the event belongs in the log. If not, it has been counted, and answered if it is refused. */
+    /** Whether the event belongs in the log. If not, it is a repeat, or its refusal has been noted. */
     private boolean wants(ByteBuffer in, int tagAt, int tagLength, int payloadLength) {
         Tags.check(in, tagAt, tagLength);
         boolean fits = payloadLength <= hub.config.maxEventSize();
@@ -177,27 +187,24 @@ final class PullConnection extends Connection {
             in.get(tagAt, intake.tag, 0, tagLength);
             if (!fits || !visitor.access().mayPublish(intake.tag, tagLength)) {
                 String tag = new String(intake.tag, 0, tagLength, StandardCharsets.UTF_8);
-                refuse(
-                        fits
-                                ? visitor.access().denied("publish " + Text.quote(tag))
-                                : Wire.tooLarge(tag, payloadLength, hub.config.maxEventSize()));
+                refusal = fits
+                        ? visitor.access().denied("publish " + Text.quote(tag))
+                        : Wire.tooLarge(tag, payloadLength, hub.config.maxEventSize());
                 return false;
             }
         }
-        if (number < session.taken) {
-            count();
-            return false;
-        }
-        return true;
+        return number >= session.taken;
     }
 
-    private void count() {
+    /** Counts an event and refuses it if need be. No answer may overtake the event's last byte. */
+    private void conclude() {
         session.taken = Math.max(session.taken, ++number);
         stall.onEvent();
-    }
-
-    private void refuse(SluiceException reason) {
-        count();
+        SluiceException reason = refusal;
+        if (reason == null) {
+            return;
+        }
+        refusal = null;
         intake.commit();
         acknowledged = number;
         send(new Outcomes.Refused(number, reason));

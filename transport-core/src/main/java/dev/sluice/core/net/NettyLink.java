@@ -202,7 +202,8 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         if (cause instanceof Error || cause.getCause() instanceof Error) {
             loop.onFatal(cause);
         }
-        failure = failure == null ? cause : failure;
+        // A handler's own words, such as a TLS alert, say more than the failed write that came before them.
+        failure = (failure == null || cause instanceof SluiceException) ? cause : failure;
         close();
     }
 

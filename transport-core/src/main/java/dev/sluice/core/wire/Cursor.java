@@ -1,6 +1,5 @@
 package dev.sluice.core.wire;
 
-import dev.sluice.SluiceException;
 import dev.sluice.spi.Text;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
@@ -22,10 +21,8 @@ public record Cursor(long epoch, long position) {
     public static Cursor parse(String text) {
         Matcher parts = TEXT.matcher(text);
         if (!parts.matches()) {
-            throw new SluiceException(
-                    SluiceException.Reason.MALFORMED,
-                    "the cursor " + Text.quote(text)
-                            + " is not one that Sluice made; pass an event's or a subscription's cursor unchanged");
+            throw new IllegalArgumentException("the cursor " + Text.quote(text)
+                    + " is not one that Sluice made; pass an event's or a subscription's cursor unchanged");
         }
         return new Cursor(Long.parseUnsignedLong(parts.group(1), 16), Long.parseLong(parts.group(2), 16));
     }
