@@ -85,6 +85,25 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.6</version>
+        <configuration>
+          <useModulePath>false</useModulePath>
+          <argLine>${test.jvm}</argLine>
+          <systemPropertyVariables>
+            <sluice.archive>${project.build.directory}/sluice-${project.version}.tar.gz</sluice.archive>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

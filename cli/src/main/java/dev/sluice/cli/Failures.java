@@ -9,7 +9,7 @@ import java.io.StringWriter;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.List;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Turns what a command throws into a message and an exit code. Only a bug gets a stack trace. */
 final class Failures {
@@ -62,10 +62,12 @@ final class Failures {
     }
 
     int ofUsage(ParameterException mistake) {
+        CommandSpec command = mistake.getCommandLine().getCommandSpec();
         console.warn(String.valueOf(mistake.getMessage()).replaceFirst("^Error: ", ""));
-        List<String> near = mistake instanceof UnmatchedArgumentException typo ? typo.getSuggestions() : List.of();
-        console.note((near.isEmpty() ? "" : "Did you mean " + near.get(0) + "? ") + "See '"
-                + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        if (!command.subcommands().isEmpty()) {
+            console.note("The commands are " + String.join(", ", command.subcommands().keySet()) + ".");
+        }
+        console.note("See '" + command.qualifiedName() + " --help'.");
         return Exit.USAGE;
     }
 

@@ -1,19 +1,20 @@
 package dev.sluice.cli;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletionException;
+import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what became of each published line. Owned by the command's thread. */
 final class Receipts {
-    private static final long HANDOVER_SECONDS = 5;
+    private static final long HANDOVER_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Queue<Pending> pending = new ArrayDeque<>();
     private long accepted;
@@ -24,15 +25,17 @@ final class Receipts {
 
     void add(long line, CompletableFuture<Void> receipt) {
         pending.add(new Pending(line, receipt));
-        while (!pending.isEmpty() && pending.element().receipt().isDone() && countNext(0)) {
-            pending.remove();
+        while (!pending.isEmpty() && pending.element().receipt().isDone()) {
+            count(pending.remove());
         }
     }
 
     /** Counts the rest. It follows a flush or a close, so outcomes are known and only have to reach their receipts. */
     void awaitAll() {
-        while (!pending.isEmpty() && countNext(HANDOVER_SECONDS)) {
-            pending.remove();
+        long deadline = System.nanoTime() + HANDOVER_NANOS;
+        while (!pending.isEmpty()) {
+            Pending next = pending.remove();
+            count(new Pending(next.line(), next.receipt().orTimeout(deadline - System.nanoTime(), NANOSECONDS)));
         }
     }
 
@@ -60,23 +63,18 @@ final class Receipts {
                 + (unknown > 0 ? ", " + unknown + " unconfirmed" : "");
     }
 
-    private boolean countNext(long seconds) {
-        Pending next = pending.element();
-        try {
-            next.receipt().get(seconds, SECONDS);
+    /** It ignores interrupts, since the count has to be true after a signal too. */
+    private void count(Pending next) {
+        Throwable failure = next.receipt().handle((done, cause) -> cause).join();
+        if (failure == null) {
             accepted++;
             acceptedAfterFailure += firstFailure == null ? 0 : 1;
-        } catch (ExecutionException e) {
-            fail(next.line(), e.getCause() == null ? e : e.getCause());
-        } catch (TimeoutException e) {
+        } else if (failure instanceof TimeoutException) {
             fail(next.line(), new SluiceException(Reason.OUTCOME_UNKNOWN, "the hub did not confirm it"));
-            unknown += pending.size() - 1;
-            pending.clear();
-            return false;
-        } catch (InterruptedException e) {
-            throw new SluiceException(Reason.INTERRUPTED, "interrupted", e);
+        } else {
+            Throwable wrapped = failure instanceof CompletionException ? failure.getCause() : null;
+            fail(next.line(), wrapped == null ? failure : wrapped);
         }
-        return true;
     }
 
     private void fail(long line, Throwable cause) {

@@ -1,0 +1,150 @@
+package dev.sluice.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.Event;
+import dev.sluice.Inbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged command as child processes: unpacked under a path with spaces, behind a symlink, in the C locale. */
+class ArchiveIT extends HubFixture {
+    @TempDir
+    static Path install;
+
+    @BeforeAll
+    static void unpack() throws Exception {
+        String home = Files.createDirectory(install.resolve("my tools")).toString();
+        Run.child(new ProcessBuilder(
+                        "tar", "-xzf", System.getProperty("sluice.archive"), "-C", home, "--strip-components=1"))
+                .exits(0);
+        Files.createSymbolicLink(install.resolve("sluice"), Path.of("my tools/bin/sluice"));
+    }
+
+    @Test
+    void saltsEventsPassUnchangedBetweenThreeProcesses() throws Exception {
+        List<String> recorded = new ArrayList<>();
+        try (Stream<Path> files = Files.list(Path.of("src/test/resources/salt"))) {
+            for (Path file : files.sorted().toList()) {
+                recorded.addAll(Files.readAllLines(file));
+            }
+        }
+        assertThat(recorded).hasSizeGreaterThan(70);
+        Files.write(directory.resolve("recorded.jsonl"), recorded);
+        String own = addressOf("own");
+
+        try (Run child = shell("exec sluice hub " + own).listening();
+                Run tail = shell("exec sluice tail " + own + " --count " + recorded.size());
+                Run send = after(tail, "exec sluice send " + own + " --lines recorded.jsonl")) {
+            assertThat(send.exits(0).err.text()).isEmpty();
+            assertThat(eventsOf(tail.exits(0).json())).isEqualTo(eventsOf(Run.parse(recorded)));
+            assertThat(tail.err.lines()).containsExactly("listening on " + own);
+
+            assertThat(child.signal().exits(0).err.lines()).containsExactly("listening on " + own);
+            assertThat(child.out.text()).isEmpty();
+            assertThat(directory.resolve("own/pull.sock")).doesNotExist();
+        }
+    }
+
+    @Test
+    void aPipeDeliversEachLineAtOnceAndASignalReportsTheCount() throws Exception {
+        Inbox inbox = bus.inbox("*");
+        try (Run send = shell("exec sluice send " + address + " --lines -")) {
+            for (String tag : List.of("one", "two")) {
+                send.type("{\"tag\": \"" + tag + "\", \"data\": {}}");
+                assertThat(next(inbox).tag()).isEqualTo(tag);
+            }
+
+            assertThat(send.signal().exits(143).err.text()).contains("stopped by a signal; 2 events sent");
+        }
+    }
+
+    @Test
+    void tailEndsQuietlyUnderHead() throws Exception {
+        for (int i = 0; i < 20; i++) {
+            bus.publish("large", Map.of("text", "x".repeat(100_000)));
+        }
+        bus.flush();
+
+        try (Run pipe = shell("set -o pipefail; sluice tail " + address + " --from start | head -n 1")) {
+            assertThat(pipe.exits(141).tags()).containsExactly("large");
+            assertThat(pipe.err.lines()).containsExactly("listening on " + address);
+        }
+    }
+
+    @Test
+    void tailEndsLoudlyWithAClosedStdout() throws Exception {
+        publish("a");
+
+        try (Run tail = shell("exec sluice tail " + address + " --from start >&-")) {
+            assertThat(tail.exits(1).err.text()).contains("cannot write to stdout");
+        }
+    }
+
+    @Test
+    void nonAsciiArgumentsSurviveTheCLocaleOrAreRefused() throws Exception {
+        Inbox inbox = bus.inbox("*");
+
+        shell("sluice send " + address + " $'caf\\xc3\\xa9' $'{\"s\": \"\\xe6\\x97\\xa5\"}'")
+                .exits(0);
+        Run latin1 = shell("sluice send " + address + " $'caf\\xe9'").exits(2);
+
+        Event event = next(inbox);
+        assertThat(event.tag()).isEqualTo("café");
+        assertThat(event.data().getString("s")).isEqualTo("日");
+        assertThat(latin1.err.text()).contains("cannot read");
+        assertThat(hub.status().traffic().events()).isEqualTo(1);
+    }
+
+    @Test
+    void bashCompletesAnOption() throws Exception {
+        Run bash = shell("""
+                eval "$(sluice completion)"
+                COMP_LINE='sluice tail --pr' COMP_WORDS=(sluice tail --pr) COMP_CWORD=2
+                _complete_sluice
+                echo "${COMPREPLY[@]}"
+                """);
+
+        assertThat(bash.exits(0).out.lines()).containsExactly("--pretty");
+    }
+
+    @Test
+    void theDemoEndsByItselfWithAResultOfOneMebibyte() throws Exception {
+        try (Run demo = shell("exec sluice demo")) {
+            assertThat(demo.exits(0).out.text())
+                    .contains("job/hash/ret/agent1", "job/read/ret/agent3: a result of 1048576 bytes, the same as");
+            assertThat(demo.err.text()).isEmpty();
+        }
+    }
+
+    /** As text, which unlike a node's {@code equals} minds the order of keys. */
+    private static List<String> eventsOf(List<JsonNode> lines) {
+        return lines.stream()
+                .map(line -> line.get("tag") + " " + line.get("data"))
+                .toList();
+    }
+
+    private Run after(Run listener, String script) throws Exception {
+        listener.listening();
+        return shell(script);
+    }
+
+    private Run shell(String script) throws IOException {
+        var builder = new ProcessBuilder("bash", "-c", script).directory(directory.toFile());
+        builder.environment().clear();
+        builder.environment().put("PATH", install + ":" + System.getenv("PATH"));
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put("LC_ALL", "C");
+        builder.environment().put("SLUICE_JAVA_OPTS", "-XX:+UseSerialGC -XX:TieredStopAtLevel=1");
+        return Run.child(builder);
+    }
+}
