@@ -9,6 +9,11 @@
   <artifactId>cli</artifactId>
   <description>The sluice command</description>
 
+  <properties>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

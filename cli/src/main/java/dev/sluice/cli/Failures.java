@@ -7,9 +7,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.channels.ClosedByInterruptException;
-import java.util.List;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
 
 /** Turns what a command throws into a message and an exit code. Only a bug gets a stack trace. */
 final class Failures {
@@ -26,7 +25,9 @@ final class Failures {
                 || (failure instanceof SluiceException e && e.reason() == SluiceException.Reason.INTERRUPTED)) {
             return Exit.SIGNALLED;
         }
-        return failure instanceof IllegalArgumentException ? Exit.USAGE : Exit.FAILED;
+        boolean badInput = failure instanceof IllegalArgumentException
+                || (failure instanceof SluiceException e && e.reason() == SluiceException.Reason.MALFORMED);
+        return badInput ? Exit.USAGE : Exit.FAILED;
     }
 
     static String describe(Throwable failure) {
@@ -65,7 +66,8 @@ final class Failures {
         CommandSpec command = mistake.getCommandLine().getCommandSpec();
         console.warn(String.valueOf(mistake.getMessage()).replaceFirst("^Error: ", ""));
         if (!command.subcommands().isEmpty()) {
-            console.note("The commands are " + String.join(", ", command.subcommands().keySet()) + ".");
+            console.note("The commands are "
+                    + String.join(", ", command.subcommands().keySet()) + ".");
         }
         console.note("See '" + command.qualifiedName() + " --help'.");
         return Exit.USAGE;

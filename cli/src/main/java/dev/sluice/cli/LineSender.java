@@ -101,6 +101,9 @@ final class LineSender {
         Receipts.Failure first = receipts.firstFailure();
         if (first == null && stop == null) {
             console.endProgress(receipts.summary());
+            if (receipts.accepted() == 0) {
+                console.warn("the input held no events");
+            }
             return Exit.OK;
         }
         if (first != null) {

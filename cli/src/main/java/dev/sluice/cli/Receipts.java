@@ -4,11 +4,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,13 @@
 package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.Bus;
 import dev.sluice.Event;
 import dev.sluice.Inbox;
+import dev.sluice.SluiceException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,6 +55,44 @@ class ArchiveIT extends HubFixture {
             assertThat(child.signal().exits(0).err.lines()).containsExactly("listening on " + own);
             assertThat(child.out.text()).isEmpty();
             assertThat(directory.resolve("own/pull.sock")).doesNotExist();
+        }
+    }
+
+    @Test
+    void sigtermDeliversTheLogBeforeTheHubExits() throws Exception {
+        String own = addressOf("own") + "?window=64KiB&closeTimeout=1m";
+        try (Run child = shell("exec sluice hub '" + own + "'").listening();
+                Bus client = Bus.connect(own)) {
+            Inbox inbox = client.inbox("*");
+            for (int i = 0; i < 100; i++) {
+                client.publish("e" + i, Map.of("bytes", new byte[20_000]));
+            }
+            client.flush();
+
+            child.signal();
+            for (int i = 0; i < 100; i++) {
+                assertThat(next(inbox).tag()).isEqualTo("e" + i);
+            }
+            child.exits(0);
+        }
+    }
+
+    @Test
+    void aHubThatRunsOutOfMemoryExitsWithAFailure() throws Exception {
+        String own = addressOf("own");
+        try (Run child = shell("SLUICE_JAVA_OPTS+=' -XX:MaxDirectMemorySize=8m' exec sluice hub " + own)
+                .listening()) {
+            Bus client = Bus.connect(own + "?queueSize=32MiB&closeTimeout=10ms");
+            for (int i = 0; i < 20; i++) {
+                client.publish("large", Map.of("bytes", new byte[1_000_000]));
+            }
+
+            assertThat(child.exits(1).err.lines())
+                    .last()
+                    .asString()
+                    .startsWith("sluice: ")
+                    .containsIgnoringCase("memory");
+            assertThatExceptionOfType(SluiceException.class).isThrownBy(client::close);
         }
     }
 

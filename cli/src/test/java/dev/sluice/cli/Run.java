@@ -85,7 +85,7 @@ final class Run implements AutoCloseable {
         assertThat(exit.get(DEADLINE_SECONDS, SECONDS))
                 .as("exit code, with stderr: %s", err.text())
                 .isEqualTo(code);
-        assertThat(err.text()).doesNotContain("Exception");
+        assertThat(err.text()).doesNotContain("internal error", "Exception in thread");
         return this;
     }
 

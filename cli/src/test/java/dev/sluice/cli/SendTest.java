@@ -43,6 +43,15 @@ class SendTest extends HubFixture {
     }
 
     @Test
+    void warnsOfAnInputWithoutEvents() throws Exception {
+        assertThat(Run.withInput("\n", "send", address, "--lines", "-")
+                        .exits(0)
+                        .err
+                        .text())
+                .contains("no events");
+    }
+
+    @Test
     void skipsBlankLinesAndWarnsOfGapLines() throws Exception {
         String gap = "{\"gap\":{\"cause\":\"overrun\",\"lost\":7}}";
         Path file = Files.writeString(directory.resolve("f"), LINE + " \n" + gap + "\n" + LINE.strip());

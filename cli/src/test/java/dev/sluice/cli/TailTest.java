@@ -43,6 +43,12 @@ class TailTest extends HubFixture {
     }
 
     @Test
+    void aMangledCursorIsAMistake() throws Exception {
+        assertThat(Run.start("tail", address, "--from", "junk").exits(2).err.text())
+                .contains("\"junk\"");
+    }
+
+    @Test
     void aSignalNamesTheCursorToGoOnFrom() throws Exception {
         Run tail = Run.start("tail", address).listening();
         publish("1");
