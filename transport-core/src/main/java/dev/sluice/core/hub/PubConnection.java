@@ -179,7 +179,7 @@ final class PubConnection extends Connection {
 
     @Override
     public void onDrained() {
-        super.onDrained();
+
         if (isEnded()) {
             return;
         }

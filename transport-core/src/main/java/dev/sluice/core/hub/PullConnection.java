@@ -253,7 +253,7 @@ final class PullConnection extends Connection {
 
     @Override
     public void onDrained() {
-        super.onDrained();
+
         if (ackDue) {
             acknowledge();
         }

@@ -69,7 +69,7 @@ final class PubEnd extends ClientEnd {
 
     @Override
     public void onDrained() {
-        super.onDrained();
+
         receiving.reportSoon();
     }
 

@@ -46,7 +46,7 @@ final class PullEnd extends ClientEnd {
 
     @Override
     public void onDrained() {
-        super.onDrained();
+
         sending.wake();
     }
 

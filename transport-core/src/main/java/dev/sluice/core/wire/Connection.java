@@ -63,9 +63,7 @@ public abstract class Connection implements Link.Receiver, FrameReader.Sink {
     }
 
     @Override
-    public void onDrained() {
-        silentNanos = 0;
-    }
+    public void onDrained() {}
 
     @Override
     public final void onBytes(ByteBuffer bytes) {
