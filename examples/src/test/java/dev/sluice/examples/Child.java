@@ -11,10 +11,11 @@ import java.util.List;
 
 /** What a child process left behind. */
 record Child(int exitCode, String out, String err) {
-    static Child run(Path directory, List<String> command) throws IOException, InterruptedException {
+    static Child run(Path directory, List<String> command, byte... input) throws IOException, InterruptedException {
         Path out = directory.resolve("stdout");
         Path err = directory.resolve("stderr");
         Process process = new ProcessBuilder(command)
+                .redirectInput(Files.write(directory.resolve("stdin"), input).toFile())
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile())
                 .start();
