@@ -1,10 +1,10 @@
 package dev.sluice.examples;
 
 import dev.sluice.Bus;
+import dev.sluice.Handler;
 import dev.sluice.Hub;
 import dev.sluice.Subscription;
 import org.springframework.beans.factory.annotation.Value;
-import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -22,7 +22,7 @@ class BusConfiguration {
     }
 
     @Bean
-    Subscription jobReturns(Bus bus, ApplicationEventPublisher spring) {
-        return bus.subscribe("job/*/ret/*", spring::publishEvent);
+    Subscription jobReturns(Bus bus, Handler jobReturnHandler) {
+        return bus.subscribe("job/*/ret/*", jobReturnHandler);
     }
 }

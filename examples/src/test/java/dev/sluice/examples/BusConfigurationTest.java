@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Bus;
 import dev.sluice.Event;
+import dev.sluice.Handler;
 import dev.sluice.Hub;
 import java.nio.file.Path;
 import java.util.Map;
@@ -11,20 +12,19 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
-import org.springframework.context.event.EventListener;
 
 class BusConfigurationTest {
-    static class Returns {
+    static class Returns implements Handler {
         final CompletableFuture<String> first = new CompletableFuture<>();
 
-        @EventListener
-        void on(Event event) {
+        @Override
+        public void onEvent(Event event) {
             first.complete(event.tag());
         }
     }
 
     @Test
-    void eventsReachSpringListenersAndClosingTheContextFreesTheAddress(@TempDir Path directory) throws Exception {
+    void eventsReachTheHandlerBeanAndClosingTheContextFreesTheAddress(@TempDir Path directory) throws Exception {
         String address = "unix:" + directory.resolve("bus");
         String[] args = {
             "--acme.bus=" + address, "--spring.main.banner-mode=off", "--spring.main.log-startup-info=false"
