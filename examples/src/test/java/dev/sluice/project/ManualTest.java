@@ -7,6 +7,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +54,22 @@ class ManualTest {
     void theSystemdRecipeIsTheShippedUnit() {
         assertThat(recipes().blocks("ini"))
                 .containsExactly(Repository.read(Repository.ROOT.resolve("examples/systemd/sluice-hub.service")));
+    }
+
+    @Test
+    void everyMessageOnTheTroubleshootingPageIsInTheSource() {
+        String main = Repository.filesEndingIn(".java").stream()
+                .filter(file -> Repository.ROOT.relativize(file).toString().matches("transport-\\w+/src/main/.*"))
+                .map(Repository::read)
+                .collect(joining())
+                .replaceAll("\"\\s*\\+\\s*\"", "");
+        Stream<String> fragments = Repository.read(Repository.ROOT.resolve("docs/troubleshooting.md"))
+                .lines()
+                .filter(row -> row.startsWith("| `"))
+                .map(row -> row.substring("| `".length(), row.indexOf("` |")))
+                .flatMap(Pattern.compile("`, `| … ")::splitAsStream);
+
+        assertThat(fragments).isNotEmpty().filteredOn(words -> !main.contains(words)).isEmpty();
     }
 
     private static Page recipes() {
