@@ -69,7 +69,10 @@ class ManualTest {
                 .map(row -> row.substring("| `".length(), row.indexOf("` |")))
                 .flatMap(Pattern.compile("`, `| … ")::splitAsStream);
 
-        assertThat(fragments).isNotEmpty().filteredOn(words -> !main.contains(words)).isEmpty();
+        assertThat(fragments)
+                .isNotEmpty()
+                .filteredOn(words -> !main.contains(words))
+                .isEmpty();
     }
 
     private static Page recipes() {
