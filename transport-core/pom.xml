@@ -60,4 +60,67 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Jazzer on the frame and payload parsers: mvn verify -Pfuzz -Dquick -pl transport-core -am -Dfuzz.seconds=600 -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seconds>60</fuzz.seconds>
+        <fuzz.corpus>${project.build.directory}/corpus</fuzz.corpus>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <test>MutationTest</test>
+              <systemPropertyVariables>
+                <fuzz.corpus>${fuzz.corpus}</fuzz.corpus>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-ea:dev.sluice...</argument>
+                    <argument>-Xmx512m</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                    <argument>--target_class=dev.sluice.core.sim.FuzzTarget</argument>
+                    <argument>--instrumentation_includes=dev.sluice.**:org.msgpack.**</argument>
+                    <argument>--instrumentation_excludes=dev.sluice.core.sim.**</argument>
+                    <argument>-max_total_time=${fuzz.seconds}</argument>
+                    <argument>-timeout=60</argument>
+                    <argument>${fuzz.corpus}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

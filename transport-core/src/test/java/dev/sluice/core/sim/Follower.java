@@ -1,0 +1,120 @@
+package dev.sluice.core.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Delivery;
+import dev.sluice.Event;
+import dev.sluice.Gap;
+import dev.sluice.SubscribeOptions;
+import dev.sluice.core.client.Mailbox;
+import dev.sluice.core.hub.LogTap;
+import dev.sluice.core.wire.Cursor;
+import dev.sluice.spi.Glob;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Holds one subscription to its promise: each matching event once and in order, or a gap of the right size in its place. */
+final class Follower {
+    static final Duration FOR_EVER = Duration.ofDays(1);
+
+    final Mailbox mailbox;
+    final boolean republishes;
+
+    private final World world;
+    private final SimHub hub;
+    private final List<Glob> patterns;
+    private long asleepUntil;
+
+    /** The place after the last delivery; after a gap of unknown size, only a lower bound. */
+    private Cursor place;
+
+    private boolean exact = true;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A subscription that never goes live is never complete.
+    Follower(World world, SimHub hub, SubscribeOptions options) {
+        this.world = world;
+        this.hub = hub;
+        this.mailbox = new Mailbox(options);
+        this.republishes = world.chance(3);
+        this.patterns = options.patterns().stream().map(Glob::compile).toList();
+        mailbox.live().thenRun(() -> place = Cursor.parse(options.cursor().orElse(mailbox.cursor())));
+    }
+
+    boolean consume() {
+        if (world.chance(300)) {
+            asleepUntil = world.now + 4L * world.skewed(1_000_000_000);
+        }
+        return world.now >= asleepUntil && poll(world.skewed(200));
+    }
+
+    boolean poll(int most) {
+        for (int taken = 0; taken < most; taken++) {
+            Delivery delivery = mailbox.poll(Duration.ZERO);
+            if (delivery instanceof Event event) {
+                onEvent(event);
+            } else if (delivery instanceof Gap gap) {
+                onGap(gap);
+            } else {
+                return taken > 0;
+            }
+        }
+        return true;
+    }
+
+    boolean isComplete() {
+        if (place == null) {
+            return false;
+        }
+        Cursor now = Cursor.parse(mailbox.cursor());
+        return now.epoch() == hub.epoch && (!exact || place.epoch() == hub.epoch) && next(exact ? place : now) == null;
+    }
+
+    private void onEvent(Event event) {
+        Cursor at = Cursor.parse(event.cursor());
+        if (exact) {
+            assertThat(at.epoch()).as("no new hub without a gap").isEqualTo(place.epoch());
+        } else {
+            assertThat(at.epoch() > place.epoch() || at.position() > place.position())
+                    .as("%s comes after %s", at, place)
+                    .isTrue();
+            place = new Cursor(at.epoch(), at.position() - 1);
+        }
+        assertThat(new LogTap.Entry(event.tag(), LogTap.hash(event.payload().toByteArray()), at.position()))
+                .isEqualTo(next(place));
+        place = at;
+        exact = true;
+    }
+
+    private void onGap(Gap gap) {
+        if (gap.lost().isEmpty()) {
+            boolean storedCursor = gap.cause() == Gap.Cause.CURSOR_TOO_OLD
+                    && mailbox.options().cursor().isPresent();
+            assertThat(hub.crashed || storedCursor).as("%s has a reason", gap).isTrue();
+            exact = false;
+            return;
+        }
+        assertThat(mailbox.options().hold()).as("%s despite the hold", gap).isNotEqualTo(Optional.of(FOR_EVER));
+        assertThat(gap.lost().getAsLong()).isPositive();
+        for (long left = gap.lost().getAsLong(); exact && left > 0; left--) {
+            LogTap.Entry lost = next(place);
+            assertThat(lost).as("%s counts only events that exist", gap).isNotNull();
+            place = new Cursor(place.epoch(), lost.end());
+        }
+    }
+
+    private LogTap.Entry next(Cursor after) {
+        List<LogTap.Entry> log = hub.logs.get(after.epoch());
+        int found = Collections.binarySearch(
+                log, new LogTap.Entry("", 0, after.position()), Comparator.comparingLong(LogTap.Entry::end));
+        for (int i = found >= 0 ? found + 1 : -found - 1; i < log.size(); i++) {
+            LogTap.Entry entry = log.get(i);
+            if (patterns.stream().anyMatch(pattern -> pattern.matches(entry.tag()))) {
+                return entry;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,184 @@
+package dev.sluice.core.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Options;
+import dev.sluice.Payload;
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.SubscribeOptions;
+import dev.sluice.core.client.Client;
+import dev.sluice.core.client.ClientConfig;
+import dev.sluice.core.client.Outbox;
+import dev.sluice.core.client.Republishing;
+import dev.sluice.core.hub.LogTap;
+import dev.sluice.core.io.Announcer;
+import dev.sluice.core.io.Notices;
+import dev.sluice.core.session.NativeSession;
+import dev.sluice.spi.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/** A client that publishes, subscribes and polls at random, and remembers what it was told. */
+final class SimClient {
+    private static final List<String> TOPICS = List.of("a/", "a/", "a/", "b/", "b/", "c/", "é/", SimHub.DENIED);
+    private static final List<List<String>> PATTERNS = List.of(
+            List.of("*"),
+            List.of("a/*"),
+            List.of("b/*", "*1"),
+            List.of("c/*00"),
+            List.of("é/*", "é*"),
+            List.of("none"));
+
+    private final World world;
+    private final SimHub hub;
+    private final String name;
+    private final Outbox outbox;
+    private final NativeSession session;
+    private final int typicalSize;
+    private final int receiptOneIn;
+    private final List<Published> published = new ArrayList<>();
+    private final List<Follower> followers = new ArrayList<>();
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It connects lazily.
+    SimClient(World world, SimHub hub, int number) {
+        this.world = world;
+        this.hub = hub;
+        this.name = "c" + number;
+        var config = ClientConfig.of(new Settings(Map.of(
+                "name",
+                name,
+                "queueSize",
+                "" + world.skewed(4 << 20),
+                "window",
+                "" + world.skewed(1 << 20),
+                "peerTimeout",
+                "3s")));
+        var notices = new Notices("sim", line -> {});
+        this.outbox = new Outbox(config.queueSize(), Runnable::run, notices);
+        Options options = Options.defaults().withListener((state, cause) -> {
+            if (cause != null && cause.reason() == Reason.PROTOCOL) {
+                world.schedule(0, () -> {
+                    throw new AssertionError(cause);
+                });
+            }
+        });
+        var client = new Client(
+                config,
+                world.newLoop(),
+                world.newLoop(),
+                outbox,
+                new Announcer(options, Runnable::run, notices),
+                notices);
+        this.session = new NativeSession(
+                client,
+                "sim",
+                new UUID(0, number),
+                role -> (loop, connected, failed) -> hub.dial(role, loop, connected, failed));
+        this.typicalSize = world.pick(List.of(100, 10_000, hub.config.maxEventSize()));
+        this.receiptOneIn = world.pick(List.of(1, 50));
+        session.start();
+    }
+
+    void act() {
+        if (followers.size() < 4 && world.chance(100)) {
+            subscribe();
+        } else if (!followers.isEmpty() && world.chance(2000)) {
+            Follower leaving = followers.remove(world.random.nextInt(followers.size()));
+            session.unsubscribe(leaving.mailbox);
+            if (!leaving.mailbox.cursor().isEmpty()) {
+                leaving.poll(Integer.MAX_VALUE);
+                follow(leaving.mailbox.options().after(leaving.mailbox.cursor()));
+            }
+        } else if (!followers.isEmpty() && world.chance(2)) {
+            Follower follower = world.pick(followers);
+            if (follower.consume() && follower.republishes) {
+                Republishing.mark(follower.mailbox);
+                publish(true);
+            }
+        } else {
+            for (int burst = world.skewed(40); burst > 0 && publish(false); ) {
+                burst--;
+            }
+        }
+    }
+
+    /** Takes all that has arrived, and says whether nothing is outstanding. */
+    boolean drain() {
+        followers.forEach(follower -> follower.poll(Integer.MAX_VALUE));
+        return outbox.first() == outbox.end() && followers.stream().allMatch(Follower::isComplete);
+    }
+
+    void checkOutcomes() {
+        var logged = new HashMap<String, Integer>();
+        int previous = -1;
+        for (LogTap.Entry entry :
+                hub.logs.values().stream().flatMap(List::stream).toList()) {
+            String[] parts = entry.tag().split("/", -1);
+            if (parts[1].equals(name)) {
+                assertThat(Integer.parseInt(parts[2]))
+                        .as("%s enters the log once and in order", entry.tag())
+                        .isGreaterThan(previous);
+                previous = Integer.parseInt(parts[2]);
+                logged.put(entry.tag(), entry.payloadHash());
+            }
+        }
+        published.forEach(event -> check(event, logged.get(event.tag)));
+    }
+
+    private void check(Published event, Integer loggedHash) {
+        assertThat(event.receipt == null || event.receipt.isDone())
+                .as("%s has an outcome", event.tag)
+                .isTrue();
+        Reason failure = event.receipt == null
+                ? null
+                : event.receipt
+                        .handle((ok, thrown) -> thrown == null ? null : ((SluiceException) thrown).reason())
+                        .join();
+        boolean mayBeUnknown = hub.crashed && (event.receipt == null || failure == Reason.OUTCOME_UNKNOWN);
+        if (event.refusal != null || loggedHash != null || !mayBeUnknown) {
+            assertThat(loggedHash).as("%s in the log", event.tag).isEqualTo(event.refusal == null ? event.hash : null);
+        }
+        if (event.receipt != null && !mayBeUnknown) {
+            assertThat(failure).as("the outcome of %s", event.tag).isEqualTo(event.refusal);
+        }
+    }
+
+    private boolean publish(boolean handler) {
+        String tag = world.pick(TOPICS) + name + "/" + published.size();
+        int max = hub.config.maxEventSize();
+        byte[] bytes = new byte[world.chance(500) ? max + world.random.nextInt(2) : world.skewed(typicalSize + 1) - 1];
+        for (int i = 0; i < bytes.length; i += 1 + i / 8) {
+            bytes[i] = (byte) (published.size() + i);
+        }
+        CompletableFuture<Void> receipt = world.chance(receiptOneIn) ? new CompletableFuture<>() : null;
+        if (!outbox.offer(tag, Payload.wrap(bytes), handler, receipt)) {
+            session.onAwaited();
+            return false;
+        }
+        session.onQueued(bytes.length);
+        Reason refusal = bytes.length > max ? Reason.TOO_LARGE : tag.startsWith(SimHub.DENIED) ? Reason.DENIED : null;
+        published.add(new Published(tag, LogTap.hash(bytes), receipt, refusal));
+        return true;
+    }
+
+    private void subscribe() {
+        SubscribeOptions options = SubscribeOptions.of(world.pick(PATTERNS).toArray(String[]::new))
+                .withHold(world.pick(
+                        List.of(Duration.ZERO, Duration.ofMillis(20), Duration.ofSeconds(2), Follower.FOR_EVER)));
+        follow(world.chance(4) ? options.fromStart() : options);
+    }
+
+    private void follow(SubscribeOptions options) {
+        var follower = new Follower(world, hub, options);
+        session.subscribe(follower.mailbox);
+        followers.add(follower);
+    }
+
+    private record Published(String tag, Integer hash, CompletableFuture<Void> receipt, Reason refusal) {}
+}
