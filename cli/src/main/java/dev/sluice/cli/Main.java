@@ -20,6 +20,8 @@ public final class Main {
         if (Runtime.version().feature() >= FIRST_JAVA_THAT_WARNS_OF_UNSAFE) {
             System.setProperty("msgpack.universal-buffer", "true");
         }
+        // Netty would search the network interfaces for an id that Sluice never uses, and warn if there are none.
+        System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:00");
         var err = new FileOutputStream(FileDescriptor.err);
         System.setErr(new PrintStream(err, true, UTF_8));
         var console = new Console(

@@ -134,7 +134,8 @@ public final class Master {
     private static Process start(String name, String ownAddress, String masterAddress) throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         List<String> command = new ArrayList<>(List.of(java, "-cp", System.getProperty("java.class.path")));
-        // Optional: these two only silence warnings of Java 24 and later.
+        // Optional: these flags only silence warnings, on Java 24 and later and on a host without a network.
+        command.add("-Dio.netty.machineId=02:00:00:00:00:00");
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-Dmsgpack.universal-buffer=true"));
         command.addAll(List.of(Agent.class.getName(), name, ownAddress, masterAddress));
         return new ProcessBuilder(command)
