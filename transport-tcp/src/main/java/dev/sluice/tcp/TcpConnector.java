@@ -7,9 +7,6 @@ import dev.sluice.core.net.Io;
 import dev.sluice.spi.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.ConnectTimeoutException;
-import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.kqueue.KQueueSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -41,12 +38,7 @@ record TcpConnector(HostPort target, @Nullable Tls tls) implements Connector {
 
     @Override
     public Channel newChannel(Io io, Executor workers) {
-        Channel channel =
-                switch (io) {
-                    case EPOLL -> new EpollSocketChannel();
-                    case KQUEUE -> new KQueueSocketChannel();
-                    case NIO -> new NioSocketChannel();
-                };
+        Channel channel = io.newTcpChannel();
         if (tls != null) {
             tls.secure(channel, workers);
         }
@@ -58,14 +50,15 @@ record TcpConnector(HostPort target, @Nullable Tls tls) implements Connector {
         String detail = Text.escape(Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
         String advice;
         if (cause instanceof UnknownHostException) {
-            advice = "the host is unknown; check its spelling and the name service";
+            advice = "the host is unknown (" + detail + "); check its spelling and the name service";
         } else if (cause instanceof ConnectTimeoutException) {
             advice = "nothing answered within connectTimeout; check the address and any firewall";
+        } else if (detail.contains("refused")) {
+            advice = "connection refused; start the hub, or set lazy=true to wait for it";
         } else {
-            advice = "check that a hub listens there, or set lazy=true to wait for one";
+            advice = detail + "; check the address and the network";
         }
-        return new SluiceException(
-                Reason.UNREACHABLE, "cannot reach " + target + " (" + detail + "): " + advice, cause);
+        return new SluiceException(Reason.UNREACHABLE, "cannot reach " + target + ": " + advice, cause);
     }
 
     @Override

@@ -55,7 +55,7 @@ record Tls(HostPort address, TlsKeys keys, boolean hub, boolean verifiesClients)
         channel.pipeline()
                 .addLast(
                         new SchemeCheck(address, hub),
-                        new TlsHandler(engine, workers),
+                        new TlsHandler(channel, engine, workers),
                         new HandshakeWatch(this, engine));
     }
 

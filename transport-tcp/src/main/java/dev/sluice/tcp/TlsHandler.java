@@ -1,6 +1,7 @@
 package dev.sluice.tcp;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.ssl.SslHandler;
@@ -21,17 +22,20 @@ final class TlsHandler extends SslHandler {
 
     private final AtomicInteger tasks;
 
-    TlsHandler(SSLEngine engine, Executor workers) {
-        this(engine, workers, new AtomicInteger());
+    TlsHandler(Channel channel, SSLEngine engine, Executor workers) {
+        this(channel, engine, workers, new AtomicInteger());
     }
 
-    private TlsHandler(SSLEngine engine, Executor workers, AtomicInteger tasks) {
+    private TlsHandler(Channel channel, SSLEngine engine, Executor workers, AtomicInteger tasks) {
         super(engine, task -> {
             tasks.incrementAndGet();
             workers.execute(() -> {
                 try {
-                    forbidResumption(engine);
-                    task.run();
+                    // Work for a peer that has given up would only make the next one give up too.
+                    if (channel.isOpen()) {
+                        forbidResumption(engine);
+                        task.run();
+                    }
                 } finally {
                     tasks.decrementAndGet();
                 }
