@@ -57,7 +57,7 @@ interface BadPeerCases extends SocketTransport {
 
     @Test
     default void aHandshakeOrAChunkedEventThatNeverFinishesIsGivenUp(Rig rig) throws Exception {
-        var bystander = new Bystander(rig, rig.hub("connectTimeout=250ms"));
+        var bystander = new Bystander(rig, rig.hub("connectTimeout=" + (rawTls().isPresent() ? "2s" : "250ms")));
 
         // Beneath any TLS, whose handshake must have a deadline too.
         SocketChannel silent = rig.closeLater(SocketChannel.open(endpoint(rig.address(), Role.PULL)));

@@ -1,0 +1,5 @@
+package dev.sluice.tcp;
+
+import dev.sluice.contract.socket.SocketContract;
+
+class TcpSocketTest extends SocketContract implements OverTcp, NetworkCases {}

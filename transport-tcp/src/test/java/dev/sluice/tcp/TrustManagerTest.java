@@ -1,0 +1,102 @@
+package dev.sluice.tcp;
+
+import static dev.sluice.SluiceException.Reason.DENIED;
+import static dev.sluice.contract.Payloads.numbered;
+import static dev.sluice.tcp.Authority.FLEET;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Bus;
+import dev.sluice.Hub;
+import dev.sluice.Inbox;
+import dev.sluice.Options;
+import dev.sluice.contract.Await;
+import dev.sluice.contract.Expect;
+import dev.sluice.contract.Gate;
+import dev.sluice.contract.Rig;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.net.ssl.X509TrustManager;
+import org.junit.jupiter.api.Test;
+
+/** Trust managers are the application's code: they may block, as on a revocation check, and may throw. */
+class TrustManagerTest implements OverTls {
+    @Test
+    void theyRunOnWorkersForEveryConnection(Rig rig) {
+        List<String> threads = new CopyOnWriteArrayList<>();
+        Options noting = checking(name -> threads.add(Thread.currentThread().getName()));
+        rig.bind(rig.address(), noting);
+        for (int clients = 1; clients <= 2; clients++) {
+            Bus bus = rig.connect(rig.address(), noting);
+            bus.inbox("*");
+            bus.publish("a", numbered(1));
+            bus.flush();
+        }
+
+        // Two clients with two connections each, checked at both ends: no session was resumed.
+        assertThat(threads).hasSize(8).allMatch(name -> name.startsWith("sluice-worker"));
+    }
+
+    @Test
+    void oneThatBlocksStopsNoLoopWhenItsConnectionIsClosed(Rig rig) {
+        Gate gate = rig.gate();
+        Hub hub = rig.bind(rig.address(), checking(name -> {
+            if (name.equals("CN=slow")) {
+                gate.pass();
+            }
+        }));
+        Bus other = rig.bus();
+        Bus waitsForHub = rig.connect(rig.address(), FLEET.member("slow").with("lazy", "true"));
+        gate.awaitArrival();
+        Gate clientGate = rig.gate();
+        Bus waitsForItself =
+                rig.connect(rig.address(), checking(name -> clientGate.pass()).with("lazy", "true"));
+        clientGate.awaitArrival();
+
+        waitsForHub.close();
+        waitsForItself.close();
+        Await.until("the hub sees both leave", () -> hub.status().disconnects().size() >= 2);
+
+        Inbox inbox = other.inbox("*");
+        other.publish("a", numbered(1));
+        assertThat(Await.event(inbox).tag()).isEqualTo("a");
+    }
+
+    @Test
+    void whatOneThrowsIsReported(Rig rig) {
+        rig.hub();
+        Options refusing = checking(name -> {
+            throw new CertificateException("on the revocation list");
+        });
+        assertThat(Expect.failure(DENIED, () -> rig.connect(rig.address(), refusing)))
+                .hasMessageContaining("on the revocation list");
+    }
+
+    private Options checking(Check check) {
+        return patient(Authority.context(FLEET.issue("checker", request -> request), new X509TrustManager() {
+            @Override
+            public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
+                try {
+                    check.accept(chain[0].getSubjectX500Principal().getName());
+                } catch (InterruptedException e) {
+                    throw new CertificateException(e);
+                }
+            }
+
+            @Override
+            public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
+                checkClientTrusted(chain, type);
+            }
+
+            @Override
+            public X509Certificate[] getAcceptedIssuers() {
+                return new X509Certificate[0];
+            }
+        }));
+    }
+
+    private interface Check {
+        void accept(String subject) throws CertificateException, InterruptedException;
+    }
+}
