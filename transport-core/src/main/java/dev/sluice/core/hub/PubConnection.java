@@ -15,6 +15,7 @@ import dev.sluice.spi.Text;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One subscriber's connection: answers its requests, and carries its feeds. It belongs to the writer loop. */
 final class PubConnection extends Connection {
@@ -24,6 +25,9 @@ final class PubConnection extends Connection {
     private final Router router;
     private final Visitor visitor;
     private final Subscriber subscriber;
+
+    /** A replay that waits for its turn, with the connection paused behind it. */
+    private Requests.@Nullable Subscribe deferred;
 
     PubConnection(HubCore hub, Link link, Visitor visitor) {
         super(link, hub.router.loop, true);
@@ -110,6 +114,11 @@ final class PubConnection extends Connection {
             }
         }
         Replies.Subscribed reply = place(request);
+        if (!router.mayCountFrom(reply.position(), this::resume)) {
+            deferred = request;
+            pause();
+            return;
+        }
         Duration hold = request.hold().compareTo(hub.config.maxHold()) < 0 ? request.hold() : hub.config.maxHold();
         var feed = new Feed(router, subscriber, request.id(), patterns, hold);
         subscriber.add(feed);
@@ -186,9 +195,29 @@ final class PubConnection extends Connection {
         router.subscribers.onStatusRead(this);
         subscriber.askForTurn();
         router.wake();
-        if (!isReading()) {
+        if (!isReading() && deferred == null) {
             link.resume();
         }
+    }
+
+    private void resume() {
+        if (!isEnded()) {
+            link.resume();
+        }
+    }
+
+    @Override
+    protected void onResumed() {
+        Requests.Subscribe request = deferred;
+        deferred = null;
+        if (request != null) {
+            onSubscribe(request);
+        }
+    }
+
+    @Override
+    protected boolean excusesSilence() {
+        return deferred != null;
     }
 
     @Override

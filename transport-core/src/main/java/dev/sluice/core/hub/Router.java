@@ -26,6 +26,8 @@ final class Router {
     private final Alarm cursorRefresh;
     private final Landmarks landmarks;
     private final ArrayDeque<Subscriber> ready = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> waitingReplays = new ArrayDeque<>();
+    private long countedThisPass;
     private @Nullable Output output;
     private long routed;
     private long pacedAt;
@@ -66,6 +68,18 @@ final class Router {
         wake();
     }
 
+    /**
+     * Whether a new feed may count its events from this position now. That can take milliseconds, so a pass allows little of it; otherwise the retry runs in a later one.
+     */
+    boolean mayCountFrom(long position, Runnable retry) {
+        if (position < routed && countedThisPass >= Loop.BATCH_BYTES) {
+            waitingReplays.add(retry);
+            return false;
+        }
+        countedThisPass += routed - position;
+        return true;
+    }
+
     /** Whether an event starts at this position, or the next one will. */
     boolean isBoundary(long position) {
         if (position < log.tail() || position > routed) {
@@ -81,6 +95,10 @@ final class Router {
     /** One batch of each kind of work, after which the loop sees to its sockets. */
     private void pass() {
         assert loop.inLoop();
+        countedThisPass = 0;
+        while (countedThisPass < Loop.BATCH_BYTES && !waitingReplays.isEmpty()) {
+            waitingReplays.remove().run();
+        }
         route(Math.min(log.head(), routed + Loop.BATCH_BYTES));
         Output out = output != null ? output : new Output(log, loop.scratch());
         output = out;
@@ -94,7 +112,7 @@ final class Router {
                 wakeReader.run();
             }
         }
-        if (routed < log.head() || !ready.isEmpty()) {
+        if (routed < log.head() || !ready.isEmpty() || !waitingReplays.isEmpty()) {
             wake();
         }
     }

@@ -91,7 +91,7 @@ public final class FuzzTarget {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The first event only puts something in the log.
-private static void againstHub(Role role, List<Message> opening, byte[] bytes) {
+    private static void againstHub(Role role, List<Message> opening, byte[] bytes) {
         var world = new World(Arrays.hashCode(bytes));
         var hub = new SimHub(world, 256 << 10);
         var witness =
