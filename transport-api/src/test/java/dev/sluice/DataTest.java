@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -77,6 +78,33 @@ class DataTest {
         assertThat(keys.get("a")).isEqualTo(1L);
         assertThat(keys.get(new byte[] {'a'})).isEqualTo(2L);
         assertThat(keys.get(null)).isEqualTo(3L);
+    }
+
+    @Test
+    void repeatedBytesKeysAreOneEntry() {
+        assertThat(payload("82 c4016101 c4016102").data().values()).containsExactly(2L);
+    }
+
+    @Test
+    void anIntegerKeyIsFoundInDataMadeOfPairs() {
+        assertThat(Data.ofPairs(List.of(Map.entry(1, "one"))).get(1)).isEqualTo("one");
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void keysThatAreDeeplyNestedMapsAreNotCompared() {
+        String key = "81".repeat(200) + "01" + "c0".repeat(200);
+        assertThat(payload("82" + key + "01" + key + "02").data().size()).isEqualTo(2);
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void keysWithOneHashDoNotMakeALookupQuadratic() {
+        var pairs = new ArrayList<Map.Entry<Object, Object>>(List.of(Map.entry("k", "v")));
+        for (long i = 0; i < 200_000; i++) {
+            pairs.add(Map.entry(List.of(i, 31 * (200_000 - i)), true));
+        }
+        assertThat(Data.ofPairs(pairs).get("k")).isEqualTo("v");
     }
 
     @Test

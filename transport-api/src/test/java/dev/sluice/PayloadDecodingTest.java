@@ -25,9 +25,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PayloadDecodingTest {
     static Stream<Arguments> malformed() {
         return Stream.of(
-                argumentSet("str claiming 2 GiB", holding("db 80000000"), "malformed"),
-                argumentSet("bin claiming 2 GiB", holding("c6 80000000"), "malformed"),
-                argumentSet("ext claiming 2 GiB", holding("c9 80000000 01"), "malformed"),
+                argumentSet("str claiming 2 GiB", holding("db 80000000"), "claims 2147483648"),
+                argumentSet("bin claiming 2 GiB", holding("c6 80000000"), "claims 2147483648"),
+                argumentSet("ext claiming 2 GiB", holding("c9 80000000 01"), "claims 2147483648"),
                 argumentSet("str claiming 64 MiB", holding("db 04000000"), "claims 67108864"),
                 argumentSet("bin claiming 64 MiB", holding("c6 04000000"), "claims 67108864"),
                 argumentSet("ext claiming 64 MiB", holding("c9 04000000 01"), "claims 67108864"),
@@ -35,7 +35,7 @@ class PayloadDecodingTest {
                 argumentSet("array claiming 2^26 items", holding("dd 04000000"), "claims 67108864"),
                 argumentSet("map claiming just under 2^30 pairs", payload("df 3fffffff"), "claims"),
                 argumentSet("map claiming 2^30 pairs", payload("df 40000000"), "claims"),
-                argumentSet("map claiming 2^32-1 pairs", payload("df ffffffff"), "malformed"),
+                argumentSet("map claiming 2^32-1 pairs", payload("df ffffffff"), "claims 4294967295"),
                 argumentSet("1,000 nested array16 headers", holding("dcffff".repeat(1_000)), "claims 65535"),
                 argumentSet(
                         "nested claims on the same bytes",

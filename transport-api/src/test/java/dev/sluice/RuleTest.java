@@ -25,6 +25,16 @@ class RuleTest {
     }
 
     @Test
+    void aPatternThatNoTagCouldMatchIsRefused() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Rule.publish("*", ""))
+                .withMessageContaining("0 bytes");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Rule.status("user:a\n"))
+                .withMessageContaining("control character");
+    }
+
+    @Test
     void optionsKeepRulesInOrderWithoutChangingTheOriginal() {
         Options one = Options.defaults().withRule(Rule.status("*"));
         Options two = one.withRule(Rule.publish("*", "a")).with("logSize", "1MiB");

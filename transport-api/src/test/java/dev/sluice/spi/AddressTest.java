@@ -55,6 +55,8 @@ class AddressTest {
         "unix:/b?=1, name=value",
         "unix:/b?io=nio&io=nio, \"io\" twice",
         "unix:/100%, %25",
+        "unix:/a%-0, %25",
+        "unix:/a%FF, not UTF-8",
         "unix:/b?name=%zz, %25"
     })
     void aMistakeIsNamed(String text, String message) {
@@ -66,6 +68,12 @@ class AddressTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Bus.connect("absent:/b"))
                 .withMessageContainingAll("\"absent\"", "dependency");
+    }
+
+    @Test
+    void aShortDurationDoesNotBecomeZero() {
+        assertThat(Options.defaults().with("hold", Duration.ofNanos(1)).settings())
+                .containsEntry("hold", "1ms");
     }
 
     @Test
