@@ -28,36 +28,10 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
 
-@ParameterizedClass
-@ValueSource(strings = {"auto", "nio"})
-class ListeningTest {
+class ListeningTest extends WithMockSalt {
     private final LinkedBlockingQueue<State> states = new LinkedBlockingQueue<>();
-
-    @Parameter
-    String io;
-
-    @TempDir
-    Path directory;
-
-    private MockSalt salt;
-
-    @BeforeEach
-    void startSalt() throws IOException {
-        salt = MockSalt.master(directory);
-    }
-
-    @AfterEach
-    void stopSalt() {
-        salt.close();
-    }
 
     @Test
     void eachSubscriptionGetsWhatMatchesItOnce() throws IOException {

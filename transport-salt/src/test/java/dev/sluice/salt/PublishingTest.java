@@ -15,7 +15,6 @@ import dev.sluice.Inbox;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException.Reason;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,38 +22,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
-@ParameterizedClass
-@ValueSource(strings = {"auto", "nio"})
-class PublishingTest {
+class PublishingTest extends WithMockSalt {
     private static final Payload MEBIBYTE = Payload.of(Map.of("blob", new byte[(1 << 20) - 11]));
-
-    @Parameter
-    String io;
-
-    @TempDir
-    Path directory;
-
-    private MockSalt salt;
-
-    @BeforeEach
-    void startSalt() throws IOException {
-        salt = MockSalt.master(directory);
-    }
-
-    @AfterEach
-    void stopSalt() {
-        salt.close();
-    }
 
     @ParameterizedTest
     @EnumSource
