@@ -17,6 +17,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.Test;
 
@@ -49,10 +50,13 @@ class TrustManagerTest implements OverTls {
         Bus other = rig.bus();
         Bus waitsForHub = rig.connect(rig.address(), FLEET.member("slow").with("lazy", "true"));
         gate.awaitArrival();
-        Gate clientGate = rig.gate();
+        // Closing a bus interrupts its workers, so this one must not heed that.
+        var stubborn = new Semaphore(0);
+        rig.<AutoCloseable>closeLater(() -> stubborn.release(2));
+        Options blocking = checking(name -> stubborn.acquireUninterruptibly());
         Bus waitsForItself =
-                rig.connect(rig.address(), checking(name -> clientGate.pass()).with("lazy", "true"));
-        clientGate.awaitArrival();
+                rig.connect(rig.address(), blocking.with("lazy", "true").with("closeTimeout", "100ms"));
+        Await.until("its trust manager runs", stubborn::hasQueuedThreads);
 
         waitsForHub.close();
         waitsForItself.close();
