@@ -17,6 +17,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -99,16 +100,20 @@ class RealSaltIT {
         }
     }
 
+    /** Salt 3007.14 reorders a burst while any subscriber lags, so order is tested against the mock. */
     @Test
-    void aBurstComesBackWholeAndInOrder() {
+    void aBurstComesBackWithEachEventOnce() {
         try (Bus bus = master.connect()) {
             Inbox inbox = bus.inbox("burst");
             for (int i = 0; i < 2000; i++) {
                 bus.publish("burst", Map.of("n", i));
             }
-            for (int i = 0; i < 2000; i++) {
-                assertThat(nextEvent(inbox).data().getLong("n")).isEqualTo(i);
-            }
+            long[] numbers = LongStream.generate(() -> nextEvent(inbox).data().getLong("n"))
+                    .limit(2000)
+                    .sorted()
+                    .toArray();
+
+            assertThat(numbers).isEqualTo(LongStream.range(0, 2000).toArray());
         }
     }
 
