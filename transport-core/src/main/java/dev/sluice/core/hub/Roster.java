@@ -6,18 +6,23 @@ import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Notices;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Every open connection, and why the latest ones closed. Both loops use it, so it is thread-safe. */
 final class Roster {
     private static final int REMEMBERED = 32;
 
     private final Map<Link, Optional<Visitor>> open = new LinkedHashMap<>();
-    private final ArrayDeque<Status.Disconnect> disconnects = new ArrayDeque<>();
+    /** Kept apart, so that a health probe's comings and goings push out nothing of interest. */
+    private final ArrayDeque<Status.Disconnect> goodbyes = new ArrayDeque<>();
+
+    private final ArrayDeque<Status.Disconnect> mishaps = new ArrayDeque<>();
     private final CompletableFuture<Void> emptied = new CompletableFuture<>();
     private final Notices notices;
     private boolean closing;
@@ -41,6 +46,8 @@ final class Roster {
     /** Records why a connection ended. It no longer shows in the status, but counts until it is gone. */
     synchronized void ended(Link link, String who, SluiceException cause, long millis) {
         open.replace(link, Optional.empty());
+        ArrayDeque<Status.Disconnect> disconnects =
+                cause.reason() == SluiceException.Reason.CLOSED ? goodbyes : mishaps;
         if (disconnects.size() == REMEMBERED) {
             disconnects.remove();
         }
@@ -71,6 +78,8 @@ final class Roster {
     }
 
     synchronized List<Status.Disconnect> disconnects() {
-        return List.copyOf(disconnects);
+        return Stream.concat(goodbyes.stream(), mishaps.stream())
+                .sorted(Comparator.comparing(Status.Disconnect::time))
+                .toList();
     }
 }
