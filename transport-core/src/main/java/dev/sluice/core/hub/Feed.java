@@ -93,6 +93,7 @@ final class Feed {
         probed = 0;
         sent = 0;
         this.credit = credit;
+        ranges.fitTo(credit);
     }
 
     /** Takes a matching event from the router. */
@@ -121,6 +122,7 @@ final class Feed {
     void onProgress(Requests.Progress progress) {
         confirm(progress.position(), progress.count());
         credit = progress.credit();
+        ranges.fitTo(credit - sent);
         clientQueued = progress.queued();
         clientOldestMillis = progress.oldestMillis();
         hold.republishes = progress.republishes();

@@ -7,13 +7,16 @@ package dev.sluice.core.hub;
 final class Ranges {
     private static final int MAX_RANGES = 64;
 
-    /** Credit is checked between ranges, so this is how far small events can overshoot it. */
-    private static final int MAX_MERGED_BYTES = 32 * 1024;
+    private static final int RANGES_PER_WINDOW = 16;
+    private static final int MAX_MERGED_BYTES = 1 << 20;
 
     private static final long[] NONE = {};
 
     /** Starts and ends in turn. */
     private long[] ring = NONE;
+
+    /** Credit is checked between ranges, so this is how far small events can overshoot it. */
+    private long mergedBytes;
 
     private int first;
     private int count;
@@ -23,7 +26,7 @@ final class Ranges {
     boolean add(long start, long end) {
         if (count > (begun ? 1 : 0)) {
             int last = slot(count - 1);
-            if (ring[last + 1] == start && end - ring[last] <= MAX_MERGED_BYTES) {
+            if (ring[last + 1] == start && end - ring[last] <= mergedBytes) {
                 ring[last + 1] = end;
                 return true;
             }
@@ -43,6 +46,11 @@ final class Ranges {
         ring[slot] = start;
         ring[slot + 1] = end;
         return true;
+    }
+
+    /** Is told of credit that the client has had free, which shows how large its window is. */
+    void fitTo(long freeCredit) {
+        mergedBytes = Math.max(mergedBytes, Math.min(MAX_MERGED_BYTES, freeCredit / RANGES_PER_WINDOW));
     }
 
     boolean isEmpty() {
