@@ -26,7 +26,7 @@ final class Feed {
     final List<Glob> patterns;
     final Hold hold;
 
-    /** The end of the last event that the index found for it, so that two patterns do not find one event twice. */
+    /** The last search of the index that found it, so that two patterns do not find it twice. */
     long foundAt = -1;
 
     /** Whether it is in its owner's queue of feeds with something to send. */

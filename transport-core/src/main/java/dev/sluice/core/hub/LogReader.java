@@ -1,12 +1,22 @@
 package dev.sluice.core.hub;
 
+import java.lang.invoke.VarHandle;
+import java.lang.invoke.MethodHandles;
+import java.nio.ByteOrder;
+
 import dev.sluice.core.wire.Envelope;
 import dev.sluice.spi.Text;
 import java.nio.ByteBuffer;
 
 /** Looks at one event of the log at a time, allocating nothing. It belongs to the writer loop. */
 final class LogReader {
-    final byte[] tag = new byte[Text.MAX_TAG_BYTES];
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+final byte[] tag = new byte[Text.MAX_TAG_BYTES];
+
+/** Changes whenever the tag does. */
+long tagVersion;
+
     int tagLength;
     int payloadLength;
 
@@ -20,14 +30,21 @@ final class LogReader {
     long load(long position) {
         ByteBuffer segment = log.segment(position);
         int at = log.offset(position);
-        payloadLength = segment.getInt(at + Envelope.PAYLOAD_LENGTH);
-        tagLength = segment.getShort(at + Envelope.TAG_LENGTH);
-        int tagOffset = Envelope.HEADER + segment.getShort(at + Envelope.SENDER_LENGTH);
-        segment.get(at + tagOffset, tag, 0, tagLength);
+        long lengths = segment.getLong(at + Envelope.PAYLOAD_LENGTH);
+payloadLength = (int) (lengths >>> 32);
+int tagOffset = Envelope.HEADER + (short) lengths;
+int length = (short) (lengths >>> 16);
+if (length != tagLength || !isLoaded(segment, at + tagOffset)) { tagLength = length; tagVersion++; segment.get(at + tagOffset, tag, 0, length); }
         return position + tagOffset + tagLength + payloadLength;
     }
 
-    long endOf(long position) {
+    /** Compares from the end, where tags mostly differ. One shorter than a word is just loaded again. */
+private boolean isLoaded(ByteBuffer segment, int tagAt) {
+for (int i = tagLength - Long.BYTES; i > 0; i -= Long.BYTES) { if (segment.getLong(tagAt + i) != (long) WORDS.get(tag, i)) { return false; } }
+return tagLength >= Long.BYTES && segment.getLong(tagAt) == (long) WORDS.get(tag, 0);
+}
+
+long endOf(long position) {
         return log.segment(position).getLong(log.offset(position) + Envelope.END);
     }
 

@@ -31,7 +31,7 @@ final class Router {
     private @Nullable Output output;
     private long routed;
     private long pacedAt;
-    private long searches;
+    
 
     Router(Loop loop, EventLog log, Gate gate, HubConfig config, Notices notices, Runnable wakeReader) {
         this.loop = loop;
@@ -122,7 +122,7 @@ final class Router {
         long bytes = 0;
         while (routed < stop) {
             long end = reader.load(routed);
-            for (int i = 0, count = index.find(reader, ++searches); i < count; i++) {
+            for (int i = 0, count = index.find(reader); i < count; i++) {
                 index.found(i).offer(routed, end);
             }
             events++;
@@ -150,7 +150,7 @@ final class Router {
             if (end > pacer.heldFloor()) {
                 break;
             }
-            for (int i = 0, count = index.find(reader, ++searches); i < count; i++) {
+            for (int i = 0, count = index.find(reader); i < count; i++) {
                 index.found(i).onEvicted(tail, end);
             }
             tail = end;

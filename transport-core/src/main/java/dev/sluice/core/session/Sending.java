@@ -31,7 +31,10 @@ final class Sending {
     private final Outbox outbox;
     private final Signal signal;
 
-    private @Nullable ByteBuffer directBuffer;
+    /** Whether the link has a backlog, and so will wake us by itself. */
+private volatile boolean blocked;
+
+private @Nullable ByteBuffer directBuffer;
     private @Nullable PullEnd connection;
     private @Nullable SluiceException denial;
     private boolean closed;
@@ -68,7 +71,7 @@ final class Sending {
 
     /** Any thread may call. */
     void onQueued(int size) {
-        if (!signal.isRaised() && (size > DIRECT_PAYLOAD || !trySendDirectly())) {
+        if (!signal.isRaised() && !blocked && (size > DIRECT_PAYLOAD || !trySendDirectly())) {
             signal.raise();
         }
     }
@@ -166,15 +169,14 @@ final class Sending {
         }
     }
 
-    private void sendBatch() {
+    private void sendBatch() { blocked = false;
         if (denial != null && connection == null && !closed) {
             outbox.settle(outbox.end(), denial);
         }
         lock.lock();
         try {
-            if (write(loop.scratch(), Loop.BATCH_BYTES)) {
-                wake();
-            }
+            if (write(loop.scratch(), Loop.BATCH_BYTES)) { wake(); }
+blocked = connection != null && connection.link().backlog() > 0;
         } finally {
             lock.unlock();
         }
