@@ -19,9 +19,11 @@ import org.msgpack.value.ValueType;
 /** Turns a peer's msgpack into Java values. Every claimed length is checked before anything is allocated for it. */
 final class PayloadDecoder {
     private static final byte[] EMPTY = {};
-    private static final Spares<MessageUnpacker> UNPACKERS = new Spares<>(() -> MessagePack.newDefaultUnpacker(EMPTY));
+    private static final Spares<Tools> TOOLS =
+            new Spares<>(() -> new Tools(MessagePack.newDefaultUnpacker(EMPTY), new KeyCache()));
 
     private final MessageUnpacker in;
+    private final KeyCache keys;
     private final byte[] bytes;
     private final int offset;
     private final int size;
@@ -30,8 +32,9 @@ final class PayloadDecoder {
     /** Items that open containers have claimed and not yet begun. Each needs a byte, so nested claims cannot overlap. */
     private long owed;
 
-    private PayloadDecoder(MessageUnpacker in, byte[] bytes, int offset, int size, Function<Ext, Object> extensions) {
-        this.in = in;
+    private PayloadDecoder(Tools tools, byte[] bytes, int offset, int size, Function<Ext, Object> extensions) {
+        this.in = tools.unpacker;
+        this.keys = tools.keys;
         this.bytes = bytes;
         this.offset = offset;
         this.size = size;
@@ -39,12 +42,13 @@ final class PayloadDecoder {
     }
 
     static Data decode(byte[] bytes, int offset, int size, Function<Ext, Object> extensions) {
-        MessageUnpacker in = UNPACKERS.take();
+        Tools tools = TOOLS.take();
+        MessageUnpacker in = tools.unpacker;
         try {
             in.reset(new ArrayBufferInput(bytes, offset, size));
-            Data data = new PayloadDecoder(in, bytes, offset, size, extensions).document();
+            Data data = new PayloadDecoder(tools, bytes, offset, size, extensions).document();
             in.reset(new ArrayBufferInput(EMPTY));
-            UNPACKERS.give(in);
+            TOOLS.give(tools);
             return data;
         } catch (MessageSizeException e) {
             throw new SluiceException(
@@ -65,23 +69,23 @@ final class PayloadDecoder {
         if (in.getNextFormat().getValueType() != ValueType.MAP) {
             throw malformed("it is not a map");
         }
-        Data data = new Data(items(2L * in.unpackMapHeader(), 1));
+        Data data = new Data(items(2L * in.unpackMapHeader(), true, 1));
         if (in.hasNext()) {
             throw malformed("more bytes follow the map");
         }
         return data;
     }
 
-    private @Nullable Object value(int depth) throws IOException {
+    private @Nullable Object value(boolean key, int depth) throws IOException {
         MessageFormat format = in.getNextFormat();
         return switch (format.getValueType()) {
-            case STRING -> text(claim(in.unpackRawStringHeader()));
+            case STRING -> text(claim(in.unpackRawStringHeader()), key);
             case INTEGER -> format == MessageFormat.UINT64 ? unsigned(in.unpackBigInteger()) : (Object) in.unpackLong();
             case BOOLEAN -> in.unpackBoolean();
             case FLOAT -> format == MessageFormat.FLOAT32 ? (Object) in.unpackFloat() : (Object) in.unpackDouble();
             case BINARY -> in.readPayload(claim(in.unpackBinaryHeader()));
-            case MAP -> new Data(items(2L * in.unpackMapHeader(), depth + 1));
-            case ARRAY -> Collections.unmodifiableList(Arrays.asList(items(in.unpackArrayHeader(), depth + 1)));
+            case MAP -> new Data(items(2L * in.unpackMapHeader(), true, depth + 1));
+            case ARRAY -> Collections.unmodifiableList(Arrays.asList(items(in.unpackArrayHeader(), false, depth + 1)));
             case EXTENSION -> {
                 ExtensionTypeHeader header = in.unpackExtensionTypeHeader();
                 yield extensions.apply(new Ext(header.getType(), in.readPayload(claim(header.getLength()))));
@@ -97,9 +101,13 @@ final class PayloadDecoder {
         return number.bitLength() < Long.SIZE ? (Object) number.longValue() : number;
     }
 
-    private Object text(int length) throws IOException {
+    private Object text(int length, boolean key) throws IOException {
         int start = offset + (int) in.getTotalReadBytes();
         in.readPayloadAsReference(length);
+        String known = (key && length <= KeyCache.MAX_LENGTH) ? keys.textOf(bytes, start, length) : null;
+        if (known != null) {
+            return known;
+        }
         String text = new String(bytes, start, length, StandardCharsets.UTF_8);
         if (text.indexOf(0xFFFD) < 0) {
             return text;
@@ -109,7 +117,7 @@ final class PayloadDecoder {
         return Arrays.equals(raw, text.getBytes(StandardCharsets.UTF_8)) ? text : new RawString(raw);
     }
 
-    private @Nullable Object[] items(long count, int depth) throws IOException {
+    private @Nullable Object[] items(long count, boolean pairs, int depth) throws IOException {
         if (depth > Payload.MAX_DEPTH) {
             throw malformed("it is nested deeper than the limit of " + Payload.MAX_DEPTH + " levels");
         }
@@ -117,7 +125,7 @@ final class PayloadDecoder {
         owed += count;
         for (int i = 0; i < items.length; i++) {
             owed--;
-            items[i] = value(depth);
+            items[i] = value(pairs && i % 2 == 0, depth);
         }
         return items;
     }
@@ -130,6 +138,8 @@ final class PayloadDecoder {
         }
         return (int) length;
     }
+
+    private record Tools(MessageUnpacker unpacker, KeyCache keys) {}
 
     private SluiceException malformed(String why) {
         return new SluiceException(

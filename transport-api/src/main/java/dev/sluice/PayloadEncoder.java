@@ -8,31 +8,35 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.msgpack.core.MessageBufferPacker;
 import org.msgpack.core.MessagePack;
+import org.msgpack.core.MessagePacker;
 
 /** Turns Java values into msgpack, refusing what the packer would change or miscount in silence. */
 final class PayloadEncoder {
-    private static final Spares<MessageBufferPacker> PACKERS = new Spares<>(MessagePack::newDefaultBufferPacker);
+    private static final Spares<PayloadEncoder> ENCODERS = new Spares<>(PayloadEncoder::new);
+
+    private final PackerOutput output = new PackerOutput();
+    private final MessagePacker out = MessagePack.newDefaultPacker(output);
+    private final KeyCache keys = new KeyCache();
 
     private PayloadEncoder() {}
 
     static byte[] encode(Map<?, ?> map) {
-        MessageBufferPacker packer = PACKERS.take();
+        PayloadEncoder encoder = ENCODERS.take();
         try {
-            map(packer, map, 1);
-            byte[] bytes = packer.toByteArray();
-            packer.clear();
-            PACKERS.give(packer);
+            encoder.map(map, 1);
+            encoder.out.flush();
+            byte[] bytes = encoder.output.take();
+            ENCODERS.give(encoder);
             return bytes;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static void value(MessageBufferPacker out, @Nullable Object value, int depth) throws IOException {
+    private void value(@Nullable Object value, int depth) throws IOException {
         if (value instanceof String text) {
-            text(out, text);
+            string(utf8(text));
         } else if (value == null) {
             out.packNil();
         } else if (value instanceof Long
@@ -47,17 +51,17 @@ final class PayloadEncoder {
         } else if (value instanceof byte[] bytes) {
             out.packBinaryHeader(bytes.length).writePayload(bytes);
         } else if (value instanceof Map<?, ?> map) {
-            map(out, map, depth + 1);
+            map(map, depth + 1);
         } else if (value instanceof Collection<?> collection) {
-            array(out, collection.toArray(), depth + 1);
+            array(collection.toArray(), depth + 1);
         } else if (value instanceof Object[] array) {
-            array(out, array, depth + 1);
+            array(array, depth + 1);
         } else {
-            rareValue(out, value);
+            rareValue(value);
         }
     }
 
-    private static void rareValue(MessageBufferPacker out, Object value) throws IOException {
+    private void rareValue(Object value) throws IOException {
         if (value instanceof Float number) {
             out.packFloat(number);
         } else if (value instanceof BigInteger number) {
@@ -66,15 +70,14 @@ final class PayloadEncoder {
             }
             out.packBigInteger(number);
         } else if (value instanceof CharSequence text) {
-            text(out, text.toString());
+            string(utf8(text.toString()));
         } else if (value instanceof Instant instant) {
             out.packTimestamp(instant);
         } else if (value instanceof Ext ext) {
             byte[] bytes = ext.bytes();
             out.packExtensionTypeHeader((byte) ext.type(), bytes.length).writePayload(bytes);
         } else if (value instanceof RawString raw) {
-            byte[] bytes = raw.bytes();
-            out.packRawStringHeader(bytes.length).writePayload(bytes);
+            string(raw.bytes());
         } else {
             throw new IllegalArgumentException(
                     "a payload cannot hold a " + value.getClass().getTypeName()
@@ -82,7 +85,19 @@ final class PayloadEncoder {
         }
     }
 
-    private static void text(MessageBufferPacker out, String text) throws IOException {
+    private void key(@Nullable Object key, int depth) throws IOException {
+        if (key instanceof String text && text.length() <= KeyCache.MAX_LENGTH) {
+            string(keys.bytesOf(text, PayloadEncoder::utf8));
+        } else {
+            value(key, depth);
+        }
+    }
+
+    private void string(byte[] bytes) throws IOException {
+        out.packRawStringHeader(bytes.length).writePayload(bytes);
+    }
+
+    private static byte[] utf8(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i))) {
                 if (Character.isBmpCodePoint(text.codePointAt(i))) {
@@ -92,24 +107,23 @@ final class PayloadEncoder {
                 i++;
             }
         }
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        out.packRawStringHeader(bytes.length).writePayload(bytes);
+        return text.getBytes(StandardCharsets.UTF_8);
     }
 
-    private static void map(MessageBufferPacker out, Map<?, ?> map, int depth) throws IOException {
+    private void map(Map<?, ?> map, int depth) throws IOException {
         checkDepth(depth);
         if (map instanceof Data data) {
             out.packMapHeader(data.items.length / 2);
             for (Object item : data.items) {
-                value(out, item, depth);
+                value(item, depth);
             }
             return;
         }
         int left = map.size();
         out.packMapHeader(left);
         for (Map.Entry<?, ?> entry : map.entrySet()) {
-            value(out, entry.getKey(), depth);
-            value(out, entry.getValue(), depth);
+            key(entry.getKey(), depth);
+            value(entry.getValue(), depth);
             left--;
         }
         if (left != 0) {
@@ -117,11 +131,11 @@ final class PayloadEncoder {
         }
     }
 
-    private static void array(MessageBufferPacker out, @Nullable Object[] items, int depth) throws IOException {
+    private void array(@Nullable Object[] items, int depth) throws IOException {
         checkDepth(depth);
         out.packArrayHeader(items.length);
         for (Object item : items) {
-            value(out, item, depth);
+            value(item, depth);
         }
     }
 
