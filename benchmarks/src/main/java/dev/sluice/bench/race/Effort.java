@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 /** The options that say how long to measure, and in what JVMs. */
 public final class Effort {
     /** Every JVM of a race has the same fixed heap, and the JDK's default collector. */
-    private static final String HEAP = "-Xms512m -Xmx512m";
+    private static final String HEAP = "-Xms512m -Xmx512m -XX:+AlwaysPreTouch";
 
     /** A moment is over before the optimising compiler could help. */
     private static final String MOMENT_FLAGS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
