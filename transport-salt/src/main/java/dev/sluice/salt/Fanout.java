@@ -117,7 +117,7 @@ final class Fanout implements FrameReader.Sink {
         private final Event event;
 
         EventParcel(Event event, int cost) {
-            super(cost, 0, 0, 0);
+            super(1, cost, 0, 0, 0);
             this.event = event;
         }
 

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one subscription's handler, one delivery at a time, on a worker or on the user's executor. */
 final class Dispatcher {
-    /** After this many deliveries a user's executor gets its thread back, for it may have few. */
-    private static final int TURN = 256;
+    /** After this many parcels a user's executor gets its thread back, for it may have few. */
+    private static final int TURN = 16;
 
     private final Mailbox mailbox;
     private final Handler handler;
@@ -66,7 +66,7 @@ final class Dispatcher {
                 boolean more = userExecutor == null || left > 0;
                 Parcel parcel = mailbox.next(more);
                 if (parcel != null) {
-                    deliver(parcel.delivery());
+                    deliverAll(parcel);
                 } else if (!more) {
                     start();
                     return;
@@ -83,7 +83,16 @@ final class Dispatcher {
         }
     }
 
-    private void deliver(Delivery delivery) {
+    private void deliverAll(Parcel parcel) {
+        boolean more = true;
+        while (more) {
+            more = deliver(parcel.delivery()) && mailbox.advanceIn(parcel);
+        }
+    }
+
+    /** False if the close cut the handler short, in which case the cursor must stay before the delivery. */
+    private boolean deliver(Delivery delivery) {
+        boolean handled = true;
         try {
             if (delivery instanceof Gap gap) {
                 handler.onGap(gap);
@@ -91,7 +100,7 @@ final class Dispatcher {
                 handler.onEvent((Event) delivery);
             }
         } catch (Throwable thrown) {
-            mailbox.onHandlerThrew();
+            handled = !mailbox.isClosed();
             String what = delivery instanceof Event event ? Text.quote(event.tag()) : "a gap";
             notices.error("The handler of " + name() + " threw on " + what, thrown);
         }
@@ -99,6 +108,7 @@ final class Dispatcher {
             // An interrupt was meant for that delivery, and must not fail the next.
             Thread.interrupted();
         }
+        return handled;
     }
 
     private void end(SluiceException failure) {

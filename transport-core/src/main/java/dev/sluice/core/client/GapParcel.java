@@ -10,7 +10,7 @@ final class GapParcel extends Parcel {
     private Gap gap;
 
     GapParcel(Gap gap, Cursor after) {
-        super(0, after.epoch(), after.position(), 0);
+        super(0, 0, after.epoch(), after.position(), 0);
         this.gap = gap;
     }
 

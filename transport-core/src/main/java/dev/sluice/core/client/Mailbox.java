@@ -27,7 +27,7 @@ public final class Mailbox {
     private boolean consuming;
     private @Nullable Parcel inHand;
     private @Nullable SluiceException ended;
-    private boolean closed;
+    private volatile boolean closed;
 
     private Cursor latest = Cursor.NONE;
     private long doneEpoch;
@@ -37,7 +37,7 @@ public final class Mailbox {
     private long urgentBytes = Long.MAX_VALUE;
     private long consumed;
     private long reported;
-    private boolean toldSoon;
+    private volatile boolean toldSoon;
     private boolean toldNow;
     private volatile boolean republishes;
     private volatile boolean jammed;
@@ -105,7 +105,7 @@ public final class Mailbox {
         return locked(() -> queue.bytes);
     }
 
-    /** Asks to be told, under the mailbox's lock, of the first consumption after each report and of this many bytes. */
+    /** Asks to be told of the first consumption after each report and of this many bytes. */
     public void watch(long bytes, Watcher newWatcher) {
         lock.lock();
         try {
@@ -126,13 +126,18 @@ public final class Mailbox {
             while (oldest instanceof GapParcel) {
                 oldest = oldest == inHand ? queue.first : oldest.next;
             }
-            return new Report(consumed, queue.events, oldest == null ? 0 : oldest.millis, republishes);
+            return oldest == null
+                    ? new Report(consumed, 0, 0, republishes)
+                    : new Report(consumed, Math.max(0, queue.events - oldest.handled()), oldest.millis(), republishes);
         });
     }
 
     /** The place up to which everything is handled. */
     public String cursor() {
-        return locked(() -> ((!closed && isIdle()) ? latest : new Cursor(doneEpoch, donePosition)).toString());
+        return locked(() -> {
+            keepCursor();
+            return new Cursor(doneEpoch, donePosition).toString();
+        });
     }
 
     /** Takes the next delivery, waiting for it, and counts it as handled. */
@@ -143,10 +148,14 @@ public final class Mailbox {
             while (queue.first == null && ended == null && deadline != null && deadline.leftNanos() > 0) {
                 arrived.awaitNanos(deadline.leftNanos());
             }
-            Parcel parcel = queue.poll();
+            Parcel parcel = queue.first;
             if (parcel != null) {
-                finish(parcel);
-                return parcel.delivery();
+                Delivery delivery = parcel.delivery();
+                if (!advanceIn(parcel)) {
+                    queue.poll();
+                    finish(parcel);
+                }
+                return delivery;
             }
             if (ended != null) {
                 throw Deadline.rethrown(ended);
@@ -164,7 +173,7 @@ public final class Mailbox {
         consumer = starter;
     }
 
-    /** Counts the parcel in hand as handled, and takes the next, unless told to take no more for now. */
+    /** Is done with the parcel in hand, and takes the next, unless told to take no more for now. */
     @Nullable
     Parcel next(boolean more) {
         lock.lock();
@@ -180,9 +189,20 @@ public final class Mailbox {
         }
     }
 
-    /** Forgets the parcel in hand if the close cut its handling short, so that the cursor stays before it. */
-    void onHandlerThrew() {
-        locked(() -> inHand = closed ? null : inHand);
+    /** Counts a parcel's present delivery as handled, and says whether to go on with its next. Mostly it takes no lock. */
+    boolean advanceIn(Parcel parcel) {
+        if (!parcel.advance() || closed) {
+            return false;
+        }
+        if (!toldSoon) {
+            toldSoon = true;
+            locked(() -> watcher).onProgress(false);
+        }
+        return true;
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     /** The failure that ended it, if its consumer has reached that. */
@@ -198,7 +218,7 @@ public final class Mailbox {
             if (closed) {
                 return false;
             }
-            keepCursorIfIdle();
+            keepCursor();
             closed = true;
             ended = reason;
             queue.clear();
@@ -231,7 +251,7 @@ public final class Mailbox {
             if (ended != null) {
                 return;
             }
-            keepCursorIfIdle();
+            keepCursor();
             latest = place != null ? place : latest;
             change.run();
             if (queue.first != null || ended != null) {
@@ -247,24 +267,29 @@ public final class Mailbox {
         }
     }
 
-    private boolean isIdle() {
-        return inHand == null && queue.first == null;
-    }
-
-    private void keepCursorIfIdle() {
-        if (isIdle()) {
+    private void keepCursor() {
+        Parcel current = inHand != null ? inHand : queue.first;
+        if (current != null) {
+            keepCursorOf(current);
+        } else if (!closed) {
             doneEpoch = latest.epoch();
             donePosition = latest.position();
         }
     }
 
+    private void keepCursorOf(Parcel parcel) {
+        if (parcel.handled() > 0) {
+            doneEpoch = parcel.epoch;
+            donePosition = parcel.handledPosition();
+        }
+    }
+
     private void finish(Parcel parcel) {
-        doneEpoch = parcel.epoch;
-        donePosition = parcel.position;
+        keepCursorOf(parcel);
         if (parcel instanceof GapParcel || closed) {
             return;
         }
-        queue.events--;
+        queue.events -= parcel.events;
         queue.bytes -= parcel.cost;
         consumed += parcel.cost;
         boolean urgent = consumed - reported >= urgentBytes;

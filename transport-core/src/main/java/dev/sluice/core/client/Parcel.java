@@ -1,39 +1,63 @@
 package dev.sluice.core.client;
 
 import dev.sluice.Delivery;
-import dev.sluice.core.wire.Cursor;
 import org.jspecify.annotations.Nullable;
 
-/** An event or gap in a mailbox. An event's class may extend this, so that queueing it allocates nothing more. */
+/**
+ * What a mailbox queues: a gap, an event, or a few events that share one allocation and one turn of the lock. Only its consumer moves through it. Other threads may see a
+ * slightly stale place, which is always one that was reached.
+ */
 public abstract class Parcel {
+    final int events;
     final int cost;
     final long epoch;
     final long position;
-    final long millis;
+    private final long millis;
 
     @Nullable
     Parcel next;
 
+    private int handled;
+
     /**
      * Makes a parcel.
      *
+     * @param events how many it holds; none for a gap
      * @param cost the bytes that it takes of the window
-     * @param epoch with the position, the cursor after it; zero for none
+     * @param epoch with the position, the cursor after all of it; zero for none
      * @param millis when it was accepted
      */
-    protected Parcel(int cost, long epoch, long position, long millis) {
+    protected Parcel(int events, int cost, long epoch, long position, long millis) {
+        this.events = events;
         this.cost = cost;
         this.epoch = epoch;
         this.position = position;
         this.millis = millis;
     }
 
-    /** What the user gets. */
+    /** What the user gets next. */
     protected abstract Delivery delivery();
 
-    /** The cursor after it. */
-    public final String cursor() {
-        return new Cursor(epoch, position).toString();
+    /** Is told that the present delivery is handled. */
+    protected void onHandled() {}
+
+    /** The position after the last handled delivery, once there is one. */
+    protected long handledPosition() {
+        return position;
+    }
+
+    /** Counts the present delivery as handled, and says whether another follows. */
+    final boolean advance() {
+        onHandled();
+        return ++handled < events;
+    }
+
+    final int handled() {
+        return handled;
+    }
+
+    final long millis() {
+        return millis;
     }
 
     /** Parcels gathered outside any lock, to be posted at once. Not thread-safe. */
@@ -50,11 +74,11 @@ public abstract class Parcel {
         /** Makes an empty chain. */
         public Chain() {}
 
-        /** Appends an event. */
-        public void add(Parcel event) {
-            link(event, event);
-            events++;
-            bytes += event.cost;
+        /** Appends a parcel of events. */
+        public void add(Parcel parcel) {
+            link(parcel, parcel);
+            events += parcel.events;
+            bytes += parcel.cost;
         }
 
         void link(Parcel head, Parcel tail) {

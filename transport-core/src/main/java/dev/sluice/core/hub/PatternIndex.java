@@ -25,11 +25,12 @@ final class PatternIndex {
     private final int[] patternsByLength = new int[Text.MAX_TAG_BYTES + 1];
     private int[] lengths = {};
     private @Nullable Feed[] found = new Feed[16];
-private int foundCount;
-private long foundFor = -1;
-private long searches;
+    private int foundCount;
+    private long foundFor = -1;
+    private long searches;
 
-    void add(Feed feed) { foundFor = -1;
+    void add(Feed feed) {
+        foundFor = -1;
         for (Glob pattern : feed.patterns) {
             byte[] prefix = pattern.prefix();
             buckets.computeIfAbsent(keyOf(prefix), unused -> new ArrayList<>(1)).add(new Entry(pattern, feed));
@@ -39,7 +40,8 @@ private long searches;
         }
     }
 
-    void remove(Feed feed) { foundFor = -1;
+    void remove(Feed feed) {
+        foundFor = -1;
         for (Glob pattern : feed.patterns) {
             byte[] prefix = pattern.prefix();
             long key = keyOf(prefix);
@@ -55,9 +57,15 @@ private long searches;
     }
 
     /** Finds the feeds for the event that a reader has loaded, and says how many there are. A run of one tag costs one search. */
-int find(LogReader event) { if (event.tagVersion != foundFor) { foundCount = search(event, ++searches); foundFor = event.tagVersion; } return foundCount; }
+    int find(LogReader event) {
+        if (event.tagVersion != foundFor) {
+            foundCount = search(event, ++searches);
+            foundFor = event.tagVersion;
+        }
+        return foundCount;
+    }
 
-private int search(LogReader event, long stamp) {
+    private int search(LogReader event, long stamp) {
         int count = 0;
         long hash = 0;
         int hashed = 0;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * It belongs to the reader loop.
  */
 final class PullConnection extends Connection {
-    private static final long LAZY_ACK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long LAZY_ACK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int MAX_UNREAD_ANSWERS = 4096;
 
     private final HubCore hub;

@@ -31,7 +31,6 @@ final class Router {
     private @Nullable Output output;
     private long routed;
     private long pacedAt;
-    
 
     Router(Loop loop, EventLog log, Gate gate, HubConfig config, Notices notices, Runnable wakeReader) {
         this.loop = loop;

@@ -68,6 +68,11 @@ final class PubEnd extends ClientEnd {
     }
 
     @Override
+    protected void onBatchEnd() {
+        receiving.postAll();
+    }
+
+    @Override
     public void onDrained() {
 
         receiving.reportSoon();

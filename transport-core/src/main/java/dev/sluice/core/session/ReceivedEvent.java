@@ -1,10 +1,9 @@
 package dev.sluice.core.session;
 
-import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Payload;
 import dev.sluice.Sender;
-import dev.sluice.core.client.Parcel;
+import dev.sluice.core.wire.Cursor;
 import dev.sluice.core.wire.Envelope;
 import dev.sluice.spi.Text;
 import java.lang.invoke.MethodHandles;
@@ -14,29 +13,34 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** An event in the bytes in which it arrived. Its parts are decoded when asked for. */
-final class ReceivedEvent extends Parcel implements Event {
+final class ReceivedEvent implements Event {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private final byte[] bytes;
+    private final int at;
+    private final long epoch;
 
     // Racy, like String.hash: both are immutable, so any thread may make them anew.
     private @Nullable String tag;
     private @Nullable Payload payload;
 
-    ReceivedEvent(byte[] bytes, long epoch, long position) {
-        super(bytes.length, epoch, position, (long) LONGS.get(bytes, Envelope.MILLIS));
+    ReceivedEvent(byte[] bytes, int at, long epoch) {
         this.bytes = bytes;
+        this.at = at;
+        this.epoch = epoch;
     }
 
-    static long endOf(byte[] bytes) {
-        return (long) LONGS.get(bytes, Envelope.END);
+    static long longAt(byte[] bytes, int index) {
+        return (long) LONGS.get(bytes, index);
     }
 
     @Override
     public String tag() {
         String decoded = tag;
         if (decoded == null) {
-            decoded = new String(bytes, tagAt(), lengthAt(Envelope.TAG_LENGTH), StandardCharsets.UTF_8);
+            long lengths = longAt(bytes, at);
+            decoded = new String(
+                    bytes, at + Envelope.tagOffset(lengths), Envelope.tagLength(lengths), StandardCharsets.UTF_8);
             tag = decoded;
         }
         return decoded;
@@ -46,8 +50,9 @@ final class ReceivedEvent extends Parcel implements Event {
     public Payload payload() {
         Payload wrapped = payload;
         if (wrapped == null) {
-            int at = tagAt() + lengthAt(Envelope.TAG_LENGTH);
-            wrapped = Payload.wrap(bytes, at, bytes.length - at);
+            long lengths = longAt(bytes, at);
+            int size = Envelope.payloadLength(lengths);
+            wrapped = Payload.wrap(bytes, at + Envelope.size(lengths) - size, size);
             payload = wrapped;
         }
         return wrapped;
@@ -55,24 +60,17 @@ final class ReceivedEvent extends Parcel implements Event {
 
     @Override
     public Sender sender() {
-        return Envelope.decodeSender(bytes, Envelope.HEADER, lengthAt(Envelope.SENDER_LENGTH));
+        return Envelope.decodeSender(
+                bytes, at + Envelope.HEADER, Envelope.tagOffset(longAt(bytes, at)) - Envelope.HEADER);
     }
 
     @Override
-    protected Delivery delivery() {
-        return this;
+    public String cursor() {
+        return new Cursor(epoch, longAt(bytes, at + Envelope.END)).toString();
     }
 
     @Override
     public String toString() {
         return "Event[" + Text.quote(tag()) + ", " + payload().size() + " bytes]";
-    }
-
-    private int tagAt() {
-        return Envelope.HEADER + lengthAt(Envelope.SENDER_LENGTH);
-    }
-
-    private int lengthAt(int index) {
-        return (bytes[index] & 0xFF) << 8 | (bytes[index + 1] & 0xFF);
     }
 }

@@ -11,6 +11,7 @@ import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.StatusCodec;
 import dev.sluice.core.wire.Wire;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,13 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's subscriptions and status requests, across cuts. It belongs to the reader loop. */
 final class Receiving {
-    private static final long REPORT_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long REPORT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int MAX_STATUS_BYTES = 256 << 20;
 
     private final Client client;
     private final Int2ObjectHashMap<Stream> byId = new Int2ObjectHashMap<>();
     private final Map<Mailbox, Stream> streams = new LinkedHashMap<>();
     private final Set<Stream> unreported = new LinkedHashSet<>();
+    private final ArrayDeque<Stream> unposted = new ArrayDeque<>();
     private final Alarm lazyReport;
 
     /** The requests that the answer on its way is for, and those that came too late for it. */
@@ -138,6 +140,16 @@ final class Receiving {
         }
     }
 
+    void postLater(Stream stream) {
+        unposted.add(stream);
+    }
+
+    void postAll() {
+        for (Stream stream = unposted.poll(); stream != null; stream = unposted.poll()) {
+            stream.post();
+        }
+    }
+
     void reportSoon() {
         if (!unreported.isEmpty()) {
             lazyReport.ensure(REPORT_NANOS);
@@ -155,6 +167,7 @@ final class Receiving {
     }
 
     void onStatusPart(Replies.StatusPart part) {
+        postAll();
         byte[] bytes = new byte[part.bytes().remaining()];
         if (asked.isEmpty() || status.size() + bytes.length > MAX_STATUS_BYTES) {
             throw Wire.violation(

@@ -32,9 +32,9 @@ final class Sending {
     private final Signal signal;
 
     /** Whether the link has a backlog, and so will wake us by itself. */
-private volatile boolean blocked;
+    private volatile boolean blocked;
 
-private @Nullable ByteBuffer directBuffer;
+    private @Nullable ByteBuffer directBuffer;
     private @Nullable PullEnd connection;
     private @Nullable SluiceException denial;
     private boolean closed;
@@ -169,14 +169,17 @@ private @Nullable ByteBuffer directBuffer;
         }
     }
 
-    private void sendBatch() { blocked = false;
+    private void sendBatch() {
+        blocked = false;
         if (denial != null && connection == null && !closed) {
             outbox.settle(outbox.end(), denial);
         }
         lock.lock();
         try {
-            if (write(loop.scratch(), Loop.BATCH_BYTES)) { wake(); }
-blocked = connection != null && connection.link().backlog() > 0;
+            if (write(loop.scratch(), Loop.BATCH_BYTES)) {
+                wake();
+            }
+            blocked = connection != null && connection.link().backlog() > 0;
         } finally {
             lock.unlock();
         }

@@ -44,6 +44,7 @@ final class Stream {
     private long creditBase;
     private long consumed;
     private boolean reportDue;
+    private boolean unposted;
 
     private byte @Nullable [] partial;
     private int filled;
@@ -80,6 +81,9 @@ final class Stream {
     }
 
     void onSubscribed(Replies.Subscribed reply) {
+        if (live) {
+            throw Wire.violation("the hub confirms subscription " + id + " twice");
+        }
         boolean resumed = start == Requests.Start.RESUME;
         live = true;
         start = Requests.Start.RESUME;
@@ -99,22 +103,26 @@ final class Stream {
 
     void onBytes(ByteBuffer in) {
         requireLive();
-        long before = count;
-        try {
-            while (in.hasRemaining()) {
-                take(in);
-            }
-        } finally {
-            mailbox.post(arrived);
+        while (in.hasRemaining()) {
+            take(in);
         }
-        if (count > before && !reportDue) {
-            reportDue = true;
-            receiving.report(this, false);
+    }
+
+    /** Hands what has arrived to the consumer. Once for each read is enough, and each time may cost a thread's wake-up. */
+    void post() {
+        if (unposted) {
+            unposted = false;
+            mailbox.post(arrived);
+            if (!reportDue) {
+                reportDue = true;
+                receiving.report(this, false);
+            }
         }
     }
 
     void onMark(Replies.Mark mark) {
         requireLive();
+        post();
         position = mark.position();
         mailbox.advance(new Cursor(epoch, position));
         if (mark.probe()) {
@@ -124,6 +132,7 @@ final class Stream {
 
     void onJump(Replies.Jump jump) {
         requireLive();
+        post();
         creditBase -= partial != null ? filled : lengths.position();
         dropPartial();
         position = jump.position();
@@ -138,6 +147,7 @@ final class Stream {
     }
 
     void onCut() {
+        post();
         live = false;
         dropPartial();
     }
@@ -170,6 +180,9 @@ final class Stream {
         byte[] event = partial;
         if (event == null) {
             if (lengths.position() == 0 && in.remaining() >= Long.BYTES) {
+                if (takeWhole(in)) {
+                    return;
+                }
                 event = new byte[Envelope.checkedSize(in, in.position(), maxEventSize)];
                 filled = 0;
             } else if (lengths.put(in.get()).hasRemaining()) {
@@ -185,10 +198,42 @@ final class Stream {
         filled += step;
         partial = filled < event.length ? event : null;
         if (partial == null) {
-            position = ReceivedEvent.endOf(event);
-            count++;
-            posted += event.length;
-            arrived.add(new ReceivedEvent(event, epoch, position));
+            add(event, 1, 0);
+        }
+    }
+
+    /** Takes the small events that are here whole, if there are any, as one batch. */
+    private boolean takeWhole(ByteBuffer in) {
+        int first = in.position();
+        int stop = Math.min(in.limit(), first + Batch.MAX_SHARED_BYTES);
+        int events = 0;
+        int last = first;
+        int end = first;
+        while (stop - end >= Long.BYTES) {
+            int size = Envelope.checkedSize(in, end, maxEventSize);
+            if (size > stop - end) {
+                break;
+            }
+            events++;
+            last = end;
+            end += size;
+        }
+        if (events > 0) {
+            byte[] bytes = new byte[end - first];
+            in.get(bytes);
+            add(bytes, events, last - first);
+        }
+        return events > 0;
+    }
+
+    private void add(byte[] bytes, int events, int lastAt) {
+        position = ReceivedEvent.longAt(bytes, lastAt + Envelope.END);
+        count += events;
+        posted += bytes.length;
+        arrived.add(new Batch(bytes, events, epoch, position));
+        if (!unposted) {
+            unposted = true;
+            receiving.postLater(this);
         }
     }
 

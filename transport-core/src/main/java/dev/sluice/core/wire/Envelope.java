@@ -6,14 +6,9 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
-/** The layout of an event in the log, which is also its layout on the way to a subscriber. */
+/** The layout of an event in the log, which is also its layout on the way to a subscriber. Its first 64 bits are the lengths: 32 for the payload, 16 for the tag and 16 for the sender. */
 public final class Envelope {
-    /** Where the payload's length stands, as 32 bits. */
-    public static final int PAYLOAD_LENGTH = 0;
-    /** Where the tag's length stands, as 16 bits. */
-    public static final int TAG_LENGTH = 4;
-    /** Where the sender's length stands, as 16 bits. */
-    public static final int SENDER_LENGTH = 6;
+
     /** Where the log position just after the event stands, as 64 bits. */
     public static final int END = 8;
     /** Where the time of acceptance stands, as 64 bits of milliseconds. */
@@ -33,20 +28,40 @@ public final class Envelope {
     /** Writes the header at an index. */
     public static void putHeader(
             ByteBuffer out, int at, int payloadLength, int tagLength, int senderLength, long end, long millis) {
-        out.putLong(at + PAYLOAD_LENGTH, (long) payloadLength << 32 | (long) tagLength << 16 | senderLength);
+        out.putLong(at, (long) payloadLength << 32 | (long) tagLength << 16 | senderLength);
         out.putLong(at + END, end);
         out.putLong(at + MILLIS, millis);
     }
 
     /** The whole size of the event whose header is at an index, after checking its lengths. */
     public static int checkedSize(ByteBuffer in, int at, int maxEventSize) {
-        long lengths = in.getLong(at + PAYLOAD_LENGTH);
+        long lengths = in.getLong(at);
         long payload = lengths >>> 32;
-        int head = HEADER + (int) (lengths >>> 16 & 0xFFFF) + (int) (lengths & 0xFFFF);
+        int head = tagOffset(lengths) + tagLength(lengths);
         if (payload > maxEventSize || head > MAX_HEAD) {
             throw Wire.violation("an event claims " + (head + payload) + " bytes and the limit is " + maxEventSize);
         }
         return head + (int) payload;
+    }
+
+    /** The payload's length, from the lengths. */
+    public static int payloadLength(long lengths) {
+        return (int) (lengths >>> 32);
+    }
+
+    /** The tag's length, from the lengths. */
+    public static int tagLength(long lengths) {
+        return (int) lengths >>> 16;
+    }
+
+    /** Where the tag starts, from the lengths. */
+    public static int tagOffset(long lengths) {
+        return HEADER + ((int) lengths & 0xFFFF);
+    }
+
+    /** The whole size, from the lengths. */
+    public static int size(long lengths) {
+        return tagOffset(lengths) + tagLength(lengths) + payloadLength(lengths);
     }
 
     /** The sender's field. */

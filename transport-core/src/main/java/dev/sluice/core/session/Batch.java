@@ -1,0 +1,38 @@
+package dev.sluice.core.session;
+
+import dev.sluice.Delivery;
+import dev.sluice.core.client.Parcel;
+import dev.sluice.core.wire.Envelope;
+
+/** Events that arrived together, in one array. Their objects are made on the consumer's thread, as it comes to them. */
+final class Batch extends Parcel {
+    /** Whoever keeps one event keeps its neighbours' bytes too, so they must be few. */
+    static final int MAX_SHARED_BYTES = 4096;
+
+    private final byte[] bytes;
+    private final long hubEpoch;
+    private int at;
+    private int handledAt;
+
+    Batch(byte[] bytes, int events, long epoch, long position) {
+        super(events, bytes.length, epoch, position, ReceivedEvent.longAt(bytes, Envelope.MILLIS));
+        this.bytes = bytes;
+        this.hubEpoch = epoch;
+    }
+
+    @Override
+    protected Delivery delivery() {
+        return new ReceivedEvent(bytes, at, hubEpoch);
+    }
+
+    @Override
+    protected void onHandled() {
+        handledAt = at;
+        at += Envelope.size(ReceivedEvent.longAt(bytes, at));
+    }
+
+    @Override
+    protected long handledPosition() {
+        return ReceivedEvent.longAt(bytes, handledAt + Envelope.END);
+    }
+}
