@@ -9,6 +9,13 @@
   <artifactId>transport-tcp</artifactId>
   <description>The tcp:// and tls:// transports</description>
 
+  <properties>
+    <!-- The suites spend much of their time waiting for holds and child processes. -->
+    <forkCount>2</forkCount>
+    <!-- Only the optimising compiler has the intrinsics that TLS needs. -->
+    <test.jvm>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.jvm>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

@@ -9,6 +9,11 @@
   <artifactId>transport-unix</artifactId>
   <description>The unix: transport</description>
 
+  <properties>
+    <!-- The suites spend much of their time waiting for holds and child processes. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

@@ -103,8 +103,8 @@ public interface Bus extends AutoCloseable {
     Status status();
 
     /**
-     * Stops deliveries, lets running handlers finish and publish, then flushes, all within {@code closeTimeout}. At
-     * that deadline it interrupts handlers. Blocked callers wake with {@link SluiceException.Reason#CLOSED}. The bus is
+     * Stops deliveries, lets running handlers finish and publish, then flushes, all within {@code closeTimeout}. It
+     * keeps the last fifth of that time, at most a second, for interrupting handlers and ending threads. Blocked callers wake with {@link SluiceException.Reason#CLOSED}. The bus is
      * closed even if this throws, and closing again does nothing more.
      *
      * @throws SluiceException naming failed events not yet reported, unconfirmed events, and handlers still running

@@ -46,7 +46,9 @@ interface ThreadCases {
             assertThat(e).hasMessageContaining("parked");
         }
 
-        assertThat(Duration.ofNanos(System.nanoTime() - start)).isBetween(deadline, deadline.multipliedBy(handlers));
+        // The last fifth of the deadline may be kept for ending threads.
+        Duration grace = deadline.minus(deadline.dividedBy(5));
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isBetween(grace, deadline.multipliedBy(handlers));
         Await.until("all handlers are interrupted", () -> arrived.get() == 0);
         hub.close();
         awaitOnly(Set.of(), before);

@@ -108,9 +108,12 @@ final class SimClient {
         }
     }
 
-    /** Takes all that has arrived, and says whether nothing is outstanding. */
+    /** Takes what has arrived for some subscription, and says whether there was anything. */
     boolean drain() {
-        followers.forEach(follower -> follower.poll(Integer.MAX_VALUE));
+        return followers.stream().anyMatch(follower -> follower.poll(Integer.MAX_VALUE));
+    }
+
+    boolean isComplete() {
         return outbox.first() == outbox.end() && followers.stream().allMatch(Follower::isComplete);
     }
 

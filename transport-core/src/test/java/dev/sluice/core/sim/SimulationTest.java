@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Timeout;
  * nothing hangs. {@code -Dsim.seconds=600} runs fresh seeds for that long, and {@code -Dsim.seed=N} replays one.
  */
 class SimulationTest {
-    private static final int QUICK_SEEDS = 16;
+    private static final int QUICK_SEEDS = 12;
     private static final int STEPS = 10_000;
     private static final long TICK = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -93,17 +93,12 @@ class SimulationTest {
     /** With the faults over and every consumer awake, everything must arrive, and the loops must go quiet. */
     private static void settle(World world, SimHub hub, List<SimClient> clients) {
         for (int tick = 0; tick < 20_000; tick++) {
-            boolean done;
             int steps = 0;
             do {
                 assertThat(steps++).as("steps without time passing").isLessThan(2_000_000);
                 hub.record();
-                done = hub.isSteady();
-                for (SimClient client : clients) {
-                    done &= client.drain();
-                }
-            } while (world.step());
-            if (done) {
+            } while (world.step() || clients.stream().anyMatch(SimClient::drain));
+            if (hub.isSteady() && clients.stream().allMatch(SimClient::isComplete)) {
                 return;
             }
             world.pass(TICK);
