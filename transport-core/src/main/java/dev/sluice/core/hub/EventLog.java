@@ -48,10 +48,6 @@ final class EventLog {
         tail = position;
     }
 
-    int segmentCount() {
-        return segments.length;
-    }
-
     int indexOf(long position) {
         return (int) ((position >>> shift) % segments.length);
     }

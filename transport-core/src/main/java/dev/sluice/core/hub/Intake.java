@@ -22,7 +22,11 @@ final class Intake {
     private final Runnable wakeWriter;
     private final Signal retry;
     private final ByteBuffer head = ByteBuffer.allocate(Envelope.MAX_HEAD);
+    /** Those that wait for the gate or for room in the log. */
     private final ArrayDeque<PullConnection> line = new ArrayDeque<>();
+
+    /** Those that wait for a reservation. Newcomers do not overtake them, so that a large event gets its turn. */
+    private final ArrayDeque<PullConnection> reservationLine = new ArrayDeque<>();
 
     private long next;
     private long millis;
@@ -31,8 +35,7 @@ final class Intake {
     /** The one half-sent event that is being written straight into the log, past the head. */
     private @Nullable Assembly inPlace;
 
-    /** The first in line for a reservation, whom smaller events must not overtake. */
-    private @Nullable PullConnection starved;
+    private boolean retrying;
 
     Intake(Loop loop, EventLog log, Gate gate, Memory memory, long assemblyBudget, Runnable wakeWriter) {
         this.loop = loop;
@@ -41,7 +44,7 @@ final class Intake {
         this.memory = memory;
         this.unreserved = assemblyBudget;
         this.wakeWriter = wakeWriter;
-        this.retry = new Signal(loop, this::retryLine);
+        this.retry = new Signal(loop, this::retryLines);
     }
 
     /** The position at which the next event starts. */
@@ -124,18 +127,12 @@ final class Intake {
         }
     }
 
-    boolean canReserve(PullConnection connection, int bytes) {
-        if (bytes == 0) {
-            return true;
-        }
-        if (starved == null || starved == connection) {
-            starved = bytes <= unreserved ? null : connection;
-        }
-        return starved == null;
+    boolean canReserve(int bytes) {
+        return bytes == 0 || (bytes <= unreserved && (retrying || reservationLine.isEmpty()));
     }
 
     boolean isShortOfReservations() {
-        return starved != null;
+        return !reservationLine.isEmpty();
     }
 
     void reserve(int bytes) {
@@ -144,14 +141,14 @@ final class Intake {
 
     void unreserve(int bytes) {
         unreserved += bytes;
-        if (bytes > 0 && starved != null) {
+        if (bytes > 0 && !reservationLine.isEmpty()) {
             retry.raise();
         }
     }
 
     /** Resumes the connection when something has changed. */
-    void await(PullConnection connection) {
-        line.add(connection);
+    void await(PullConnection connection, boolean forReservation) {
+        (forReservation ? reservationLine : line).add(connection);
         if (!gate.waiting) {
             gate.waiting = true;
             // The terms may have changed before the writer loop could see the flag.
@@ -162,9 +159,7 @@ final class Intake {
 
     void forget(PullConnection connection) {
         line.remove(connection);
-        if (starved == connection) {
-            starved = null;
-        }
+        reservationLine.remove(connection);
         if (gate.waiting) {
             retry.raise();
         }
@@ -175,22 +170,34 @@ final class Intake {
         retry.raise();
     }
 
-    /** Tries each waiting connection once. Those that got something in go to the back. */
-    private void retryLine() {
-        int served = 0;
-        PullConnection wasStarved = starved;
-        for (int left = line.size(); left > 0 && !line.isEmpty(); left--) {
-            long before = next + unreserved;
-            line.remove().resume();
-            served = next + unreserved == before ? served : line.size() - left + 1;
+    private void retryLines() {
+        retrying = true;
+        retry(line);
+        retry(reservationLine);
+        retrying = false;
+        gate.waiting = !line.isEmpty() || !reservationLine.isEmpty();
+    }
+
+    /**
+     * Resumes connections in turn, and stops at the first that gets nowhere, so that a long line costs no more than a short one. Only an exempt client could pass where another could not.
+     */
+    private void retry(ArrayDeque<PullConnection> waiting) {
+        for (int left = waiting.size(); left > 0 && !waiting.isEmpty(); left--) {
+            PullConnection connection = waiting.remove();
+            long nextBefore = next;
+            long unreservedBefore = unreserved;
+            connection.resume();
+            if (next != nextBefore || unreserved != unreservedBefore) {
+                continue;
+            }
+            if (waiting.peekLast() == connection && (waiting == reservationLine || gate.exempt.isEmpty())) {
+                waiting.addFirst(waiting.removeLast());
+                return;
+            }
+            if (line.peekLast() == connection && gate.exempt.isEmpty()) {
+                return;
+            }
         }
-        for (int i = 0; i < served && !line.isEmpty(); i++) {
-            line.add(line.remove());
-        }
-        if (wasStarved != null && starved == null && !line.isEmpty()) {
-            retry.raise();
-        }
-        gate.waiting = !line.isEmpty();
     }
 
     private long now() {

@@ -104,7 +104,7 @@ final class PullConnection extends Connection {
         }
         if (wants(in, tagAt, tagLength, payloadLength)) {
             if (!intake.admits(visitor.key(), Envelope.HEADER + sender.length + tagLength + payloadLength)) {
-                waitInLine();
+                waitInLine(false);
                 return true;
             }
             intake.append(sender, in, tagAt, tagLength, payloadLength);
@@ -131,9 +131,9 @@ final class PullConnection extends Connection {
                 return;
             }
             int headLength = Envelope.HEADER + sender.length + tagLength;
-            if (!intake.canReserve(this, Assembly.reservationFor(payloadLength))
-                    || !intake.admits(visitor.key(), headLength + payloadLength)) {
-                waitInLine();
+            boolean reservable = intake.canReserve(Assembly.reservationFor(payloadLength));
+            if (!reservable || !intake.admits(visitor.key(), headLength + payloadLength)) {
+                waitInLine(!reservable);
                 return;
             }
             assembly.begin(headLength, payloadLength);
@@ -143,7 +143,7 @@ final class PullConnection extends Connection {
                 head.clear();
                 conclude();
             } else {
-                waitInLine();
+                waitInLine(false);
             }
         }
     }
@@ -213,10 +213,10 @@ final class PullConnection extends Connection {
         }
     }
 
-    private void waitInLine() {
+    private void waitInLine(boolean forReservation) {
         inLine = true;
         pause();
-        intake.await(this);
+        intake.await(this, forReservation);
     }
 
     void resume() {
