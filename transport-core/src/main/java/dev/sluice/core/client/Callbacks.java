@@ -1,5 +1,8 @@
 package dev.sluice.core.client;
 
+import dev.sluice.SluiceException;
+import dev.sluice.core.io.Deadline;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
@@ -15,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class Callbacks implements Executor {
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final int MAX_RUNNERS = 256;
+    private static final int MAX_WAITING = 65_536;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition emptied = lock.newCondition();
+    private final Condition room = lock.newCondition();
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private final Executor threads;
     private int runners;
@@ -44,6 +49,25 @@ final class Callbacks implements Executor {
         }
     }
 
+    /** Slows a publisher down to the pace of its receipts' continuations, which would otherwise pile up without end. */
+    void awaitRoom(Duration timeout) {
+        lock.lock();
+        try {
+            for (long left = timeout.toNanos(); tasks.size() >= MAX_WAITING; left = room.awaitNanos(left)) {
+                if (left <= 0) {
+                    throw new SluiceException(
+                            SluiceException.Reason.QUEUE_FULL,
+                            MAX_WAITING + " receipts waited for their continuations for " + Deadline.spell(timeout)
+                                    + " (publishTimeout), so the event was not published; make the continuations quicker");
+                }
+            }
+        } catch (InterruptedException e) {
+            throw Deadline.interrupted("earlier receipts");
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private void ensureStandBy() {
         if (!standingBy && !tasks.isEmpty() && runners < MAX_RUNNERS) {
             standingBy = true;
@@ -62,6 +86,9 @@ final class Callbacks implements Executor {
         try {
             Runnable task = tasks.poll();
             started++;
+            if (tasks.size() == MAX_WAITING - 1) {
+                room.signalAll();
+            }
             if (task == null) {
                 runners--;
                 emptied.signal();

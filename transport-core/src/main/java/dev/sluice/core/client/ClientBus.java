@@ -20,8 +20,10 @@ import dev.sluice.core.io.Workers;
 import dev.sluice.spi.Text;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -38,13 +40,16 @@ public final class ClientBus implements Bus {
     private final Workers workers = new Workers();
     private final Threads threads;
     private final Outbox outbox;
+    private final Callbacks callbacks = new Callbacks(workers);
     private final Announcer announcer;
     private final Notices notices;
     private final Session session;
     private final Subscriptions subscriptions;
     private final AtomicReference<@Nullable SluiceException> closing = new AtomicReference<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
-    private final AtomicReference<@Nullable SluiceException> untold = new AtomicReference<>();
+    private final AtomicBoolean shutDownBegun = new AtomicBoolean();
+    private final AtomicBoolean problemTold = new AtomicBoolean();
+    private volatile @Nullable SluiceException closeProblem;
 
     /** The last tag found valid. Racy on purpose: any value that a thread sees here is a valid tag. */
     private String validTag = "?";
@@ -52,7 +57,7 @@ public final class ClientBus implements Bus {
     private ClientBus(ClientConfig config, Options options, Platform platform, Function<Client, Session> sessions) {
         this.config = config;
         var lane = new Lane(workers);
-        var callbacks = new Callbacks(workers);
+
         var handlerNotices = new Notices("client.handlers", lane);
         this.notices = new Notices("client", lane);
         this.outbox = new Outbox(config.queueSize(), callbacks, new Notices("client.publishes", lane));
@@ -101,6 +106,10 @@ public final class ClientBus implements Bus {
 
     @Override
     public CompletableFuture<Void> publishWithReceipt(String tag, Payload payload) {
+        // A continuation must not wait for the line in which it stands.
+        if (!workers.isCurrent() || subscriptions.consumers.current() != null) {
+            callbacks.awaitRoom(config.publishTimeout());
+        }
         var receipt = new CompletableFuture<Void>();
         enqueue(tag, payload, receipt, true);
         return receipt;
@@ -179,16 +188,17 @@ public final class ClientBus implements Bus {
     @Override
     public void close() {
         Deadline deadline = Deadline.after(config.closeTimeout());
-        var reason = new SluiceException(Reason.CLOSED, "the bus is closed");
-        if (closing.compareAndSet(null, reason)) {
-            shutDown(reason, deadline);
+        boolean closedBefore = closed.isDone();
+        closing.compareAndSet(null, new SluiceException(Reason.CLOSED, "the bus is closed"));
+        if (shutDownBegun.compareAndSet(false, true)) {
+            shutDown(Objects.requireNonNull(closing.get()), deadline);
         } else if (workers.isCurrent() || subscriptions.consumers.isHandler()) {
             return; // The close under way may be waiting for this very thread.
         } else {
-            deadline.tryAwait(closed);
+            Deadline.after(config.closeTimeout().plus(MOST_FOR_TEARDOWN)).tryAwait(closed);
         }
-        SluiceException problem = untold.getAndSet(null);
-        if (problem != null) {
+        SluiceException problem = closeProblem;
+        if (problem != null && !(problemTold.getAndSet(true) && closedBefore)) {
             throw Deadline.rethrown(problem);
         }
     }
@@ -196,9 +206,20 @@ public final class ClientBus implements Bus {
     private void onFatal(Throwable cause) {
         var reason = new SluiceException(
                 Reason.FAILED, "the bus has closed after a failure on its I/O thread: " + cause, cause);
-        if (closing.compareAndSet(null, reason)) {
+        if (!closing.compareAndSet(null, reason)) {
+            return;
+        }
+        try {
             notices.error("Closing the bus after a failure on its I/O thread", cause);
-            workers.execute(() -> shutDown(reason, Deadline.after(Duration.ZERO)));
+            workers.execute(() -> {
+                if (shutDownBegun.compareAndSet(false, true)) {
+                    shutDown(reason, Deadline.after(Duration.ZERO));
+                }
+            });
+        } catch (RuntimeException | Error noThread) {
+            // Every later call then throws the reason, and the close does the rest.
+            outbox.close(reason, true);
+            subscriptions.dropAll(reason);
         }
     }
 
@@ -228,7 +249,7 @@ public final class ClientBus implements Bus {
         if (!failed && !last.tryAwait(consumers.whenQuiet())) {
             problem = stillRunning(consumers.names(), problem);
         }
-        untold.set(problem);
+        closeProblem = problem;
         announcer.announce(StateListener.State.CLOSED, failed ? reason : null);
         threads.release().accept(deadline.atLeast(MOST_FOR_TEARDOWN));
         if (failed) {

@@ -16,6 +16,12 @@ final class Dispatcher {
     /** After this many parcels a user's executor gets its thread back, for it may have few. */
     private static final int TURN = 16;
 
+    /** Made beforehand, since the likeliest cause is a full heap. */
+    @SuppressWarnings("StaticAssignmentOfThrowable")
+    private static final SluiceException BROKEN = new SluiceException(
+            SluiceException.Reason.FAILED,
+            "delivery failed outside the handler, probably for want of memory; subscribe anew");
+
     private final Mailbox mailbox;
     private final Handler handler;
     private final Executor workers;
@@ -67,17 +73,18 @@ final class Dispatcher {
                 Parcel parcel = mailbox.next(more);
                 if (parcel != null) {
                     deliverAll(parcel);
-                } else if (!more) {
-                    start();
-                    return;
-                } else {
-                    SluiceException failure = mailbox.failure();
-                    if (failure != null) {
-                        end(failure);
-                    }
-                    return;
+                    continue;
                 }
+                if (!more) {
+                    start();
+                }
+                return;
             }
+        } catch (SluiceException failure) {
+            end(failure);
+        } catch (Throwable broken) {
+            end(BROKEN);
+            notices.error("Delivery to the handler of " + name() + " failed", broken);
         } finally {
             consumers.leave();
         }

@@ -173,7 +173,9 @@ public final class Mailbox {
         consumer = starter;
     }
 
-    /** Is done with the parcel in hand, and takes the next, unless told to take no more for now. */
+    /**
+     * Is done with the parcel in hand, and takes the next, unless told to take no more for now. When none is left of a subscription that has failed, it throws that failure.
+     */
     @Nullable
     Parcel next(boolean more) {
         lock.lock();
@@ -182,7 +184,10 @@ public final class Mailbox {
                 finish(inHand);
             }
             inHand = more ? queue.poll() : null;
-            consuming = !more || inHand != null || (ended != null && !closed);
+            if (more && inHand == null && ended != null && !closed) {
+                throw ended;
+            }
+            consuming = !more || inHand != null;
             return inHand;
         } finally {
             lock.unlock();
@@ -203,12 +208,6 @@ public final class Mailbox {
 
     boolean isClosed() {
         return closed;
-    }
-
-    /** The failure that ended it, if its consumer has reached that. */
-    @Nullable
-    SluiceException failure() {
-        return locked(() -> (closed || queue.first != null) ? null : ended);
     }
 
     /** Drops what is queued and wakes the consumer, and says whether it was open. */

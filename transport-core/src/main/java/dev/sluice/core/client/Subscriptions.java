@@ -88,13 +88,21 @@ final class Subscriptions {
 
     /** Stops all deliveries. After a failure, consumers first get what has arrived, and then hear of it. */
     void closeAll(SluiceException reason) {
-        List<Mailbox> all;
-        synchronized (this) {
-            closed = reason;
-            all = List.copyOf(open);
+        if (reason.reason() == Reason.FAILED) {
+            refuseMore(reason).forEach(mailbox -> mailbox.fail(reason));
+        } else {
+            dropAll(reason);
         }
-        all.forEach(
-                reason.reason() == Reason.FAILED ? mailbox -> mailbox.fail(reason) : mailbox -> close(mailbox, reason));
+    }
+
+    /** Stops all deliveries at once. It needs no thread. */
+    void dropAll(SluiceException reason) {
+        refuseMore(reason).forEach(mailbox -> close(mailbox, reason));
+    }
+
+    private synchronized List<Mailbox> refuseMore(SluiceException reason) {
+        closed = reason;
+        return List.copyOf(open);
     }
 
     private synchronized Mailbox register(Mailbox mailbox) {

@@ -25,7 +25,14 @@ public final class Lane implements Executor {
             }
             running = true;
         }
-        threads.execute(this::drain);
+        try {
+            threads.execute(this::drain);
+        } catch (RuntimeException | Error noThread) {
+            synchronized (this) {
+                running = false;
+            }
+            throw noThread;
+        }
     }
 
     private void drain() {

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ final class SocketHub implements Hub {
     private final List<Acceptor> acceptors = new CopyOnWriteArrayList<>();
     private final List<Binding> bindings = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable SluiceException> closing = new AtomicReference<>();
+    private final AtomicBoolean shutDownBegun = new AtomicBoolean();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     private SocketHub(HubConfig config, Options options, Io io) {
@@ -94,8 +96,9 @@ final class SocketHub implements Hub {
     public void close() {
         Deadline deadline = Deadline.after(config.closeTimeout());
         var reason = new SluiceException(Reason.CLOSED, "the hub is closed");
-        if (closing.compareAndSet(null, reason)) {
-            shutDown(deadline, null);
+        SluiceException earlier = closing.compareAndExchange(null, reason);
+        if (shutDownBegun.compareAndSet(false, true)) {
+            shutDown(deadline, (earlier != null && earlier.reason() == Reason.FAILED) ? earlier : null);
         } else if (!workers.isCurrent()) {
             deadline.atLeast(TEARDOWN).tryAwait(closed);
         }
@@ -104,9 +107,20 @@ final class SocketHub implements Hub {
     private void onFatal(Throwable cause) {
         var reason = new SluiceException(
                 Reason.FAILED, "the hub has closed after a failure on its I/O thread: " + cause, cause);
-        if (closing.compareAndSet(null, reason)) {
+        if (!closing.compareAndSet(null, reason)) {
+            return;
+        }
+        try {
             notices.error("Closing the hub after a failure on its I/O thread", cause);
-            workers.execute(() -> shutDown(Deadline.after(Duration.ZERO), reason));
+            workers.execute(() -> {
+                if (shutDownBegun.compareAndSet(false, true)) {
+                    shutDown(Deadline.after(Duration.ZERO), reason);
+                }
+            });
+        } catch (RuntimeException | Error noThread) {
+            // Ending the loops closes every socket, so that clients notice, and the close does the rest.
+            reader.thread.stop();
+            writer.thread.stop();
         }
     }
 
