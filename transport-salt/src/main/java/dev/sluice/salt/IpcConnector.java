@@ -61,7 +61,7 @@ final class IpcConnector implements Connector {
             return new SluiceException(Reason.DENIED, "permission denied on " + name + "; run as Salt's user", cause);
         }
         String detail = Text.escape(String.valueOf(cause.getMessage()));
-        if (detail.contains("(-11)") || detail.contains("temporarily unavailable")) {
+        if (Connector.isBacklogFull(cause)) {
             return new SluiceException(
                     Reason.TIMEOUT, "Salt is too busy to accept at " + name + ", or is suspended", cause);
         }

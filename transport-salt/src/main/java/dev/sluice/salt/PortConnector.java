@@ -6,11 +6,8 @@ import dev.sluice.core.net.Io;
 import dev.sluice.spi.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnknownHostException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Executor;
 
@@ -28,9 +25,7 @@ record PortConnector(String host, int port) implements Connector {
 
     @Override
     public List<SocketAddress> resolve(Io io) throws UnknownHostException {
-        return Arrays.stream(InetAddress.getAllByName(host))
-                .<SocketAddress>map(address -> new InetSocketAddress(address, port))
-                .toList();
+        return Connector.lookUp(host, port);
     }
 
     @Override

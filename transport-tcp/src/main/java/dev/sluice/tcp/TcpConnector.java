@@ -7,14 +7,11 @@ import dev.sluice.core.net.Io;
 import dev.sluice.spi.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.ConnectTimeoutException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches a hub's port, and says why not. */
@@ -31,9 +28,7 @@ record TcpConnector(HostPort target, @Nullable Tls tls) implements Connector {
 
     @Override
     public List<SocketAddress> resolve(Io io) throws UnknownHostException {
-        return Stream.of(InetAddress.getAllByName(target.host()))
-                .<SocketAddress>map(host -> new InetSocketAddress(host, target.port()))
-                .toList();
+        return Connector.lookUp(target.host(), target.port());
     }
 
     @Override

@@ -70,8 +70,8 @@ record UnixConnector(Path socket) implements Connector {
         if (!Files.isWritable(socket)) {
             return denied(name + "; run as the hub's user, or let the hub set that socket's mode and group", cause);
         }
-        String detail = String.valueOf(cause.getMessage());
-        if (detail.contains("(-11)") || detail.contains("temporarily unavailable")) {
+
+        if (Connector.isBacklogFull(cause)) {
             return new SluiceException(
                     Reason.TIMEOUT, "the hub at " + name + " is too busy to accept, or is suspended", cause);
         }

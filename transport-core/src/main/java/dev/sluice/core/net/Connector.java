@@ -3,13 +3,30 @@ package dev.sluice.core.net;
 import dev.sluice.SluiceException;
 import io.netty.channel.Channel;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.UnknownHostException;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a client reaches one socket. */
 public interface Connector {
+    /** Every address of a host, for {@link #resolve}. */
+    static List<SocketAddress> lookUp(String host, int port) throws UnknownHostException {
+        return Stream.of(InetAddress.getAllByName(host))
+                .<SocketAddress>map(address -> new InetSocketAddress(address, port))
+                .toList();
+    }
+
+    /** Whether a Unix socket's connect failed on a full backlog, which only the backends' messages tell. */
+    static boolean isBacklogFull(Throwable cause) {
+        String detail = String.valueOf(cause.getMessage());
+        return detail.contains("(-11)") || detail.contains("temporarily unavailable");
+    }
+
     /** Where it leads, for people. */
     String describe();
 
