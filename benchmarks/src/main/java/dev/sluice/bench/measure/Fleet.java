@@ -25,7 +25,12 @@ final class Fleet {
 
     static Table measure(Scale scale) throws Exception {
         var table = new Table(
-                "Agents", "Gather, ms (range)", "ms per agent", "Hub's peak resident, MiB", "Hub's live heap, MiB");
+                "Agents",
+                "Gather, ms (range)",
+                "ms per agent",
+                "Hub's CPU per agent, ms",
+                "Hub's peak resident, MiB",
+                "Hub's live heap, MiB");
         for (int agents : scale.pick(List.of(200, 2000), List.of(5))) {
             try (var resources = new Resources()) {
                 table.add(row(resources, agents, scale));
@@ -50,10 +55,12 @@ final class Fleet {
         while (job < scale.pick(4000 / agents, 0)) {
             gather(master, names, job++);
         }
+        double cpuBefore = Usage.CPU.of(hub.process());
         var millis = new ArrayList<Double>();
-        while (millis.size() < scale.pick(3, 1)) {
+        while (millis.size() < scale.pick(7, 1)) {
             millis.add(gather(master, names, job++));
         }
+        double cpuMillis = (Usage.CPU.of(hub.process()) - cpuBefore) / 1e6 / millis.size();
         System.err.println(agents + " agents answered in ms: "
                 + millis.stream().map(Table::figure).toList());
         Row time = Row.of("fleet", "sluice-tcp", millis, "ms");
@@ -61,6 +68,7 @@ final class Fleet {
             Integer.toString(agents),
             time.withRange(),
             Table.figure(time.median() / agents),
+            Table.figure(cpuMillis / agents),
             Table.mebibytes(Usage.PEAK_RESIDENT.of(hub.process())),
             Table.mebibytes(Usage.LIVE_HEAP.of(hub.process()))
         };

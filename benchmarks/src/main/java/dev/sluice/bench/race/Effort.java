@@ -37,7 +37,7 @@ public final class Effort {
     @Option(
             names = "--warmup",
             paramLabel = "MS",
-            description = "The warm-up of each JVM (default: 4000; 8000 in a full compare).")
+            description = "The warm-up of each JVM (default: 6000; 12000 in a full compare).")
     @Nullable
     Integer warmupMillis;
 
@@ -75,7 +75,7 @@ public final class Effort {
         int times = thorough ? 2 : 1;
         return new Pace(
                 atLeast(1, "--forks", forks, 1),
-                Duration.ofMillis(atLeast(0, "--warmup", warmupMillis, moment ? 0 : 4000 * times)),
+                Duration.ofMillis(atLeast(0, "--warmup", warmupMillis, moment ? 0 : 6000 * times)),
                 atLeast(1, "--rounds", rounds, moment ? 1 : 5 * times),
                 Duration.ofMillis(atLeast(1, "--turn", turnMillis, moment ? 50 : 500)),
                 Duration.ofMillis(atLeast(1, "--deadline", deadlineMillis, 0)));
