@@ -95,7 +95,7 @@ public final class Gather {
     }
 
     /**
-     * What a gather found.
+     * What a gather found. Later versions may add components, and will keep this constructor.
      *
      * @param replies each agent's reply by its name, in order of arrival; empty when they were streamed
      * @param answered the agents that answered, in order of arrival

@@ -34,7 +34,7 @@ public record Rule(Action action, String who, String pattern) {
         return new Rule(Action.STATUS, who, "*");
     }
 
-    /** What a rule can allow. */
+    /** What a rule can allow. Later versions may add actions. */
     public enum Action {
         /** Publishing. */
         PUBLISH,

@@ -8,7 +8,7 @@ package dev.sluice;
  * @param claimedName the client's own {@code name} setting, which nobody has checked
  */
 public record Sender(Proof proof, String identity, String claimedName) {
-    /** How an identity was verified. */
+    /** How an identity was verified. Later versions may add ways. */
     public enum Proof {
         /** It was not. */
         NONE,

@@ -12,7 +12,7 @@ public interface StateListener {
      */
     void onChange(State state, @Nullable SluiceException cause);
 
-    /** The state of a connection. */
+    /** The state of a connection. Later versions may add states. */
     enum State {
         /** The hub has answered. */
         CONNECTED,
