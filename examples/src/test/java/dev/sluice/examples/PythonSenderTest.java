@@ -6,15 +6,25 @@ import dev.sluice.Event;
 import dev.sluice.Inbox;
 import dev.sluice.Payload;
 import dev.sluice.Sender;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The sender knows only docs/protocol.md, so this checks the page against the hub. */
+@EnabledIf(value = "hasPython", disabledReason = "python3 is not installed")
 class PythonSenderTest extends OnABus {
+    static boolean hasPython() {
+        return Stream.of(System.getenv("PATH").split(":", -1))
+                .anyMatch(entry -> Files.isExecutable(Path.of(entry, "python3")));
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 1_000_000})
     void anEventArrivesByteForByteInOneFrameOrMany(int size) throws Exception {

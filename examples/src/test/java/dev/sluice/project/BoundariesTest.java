@@ -37,6 +37,7 @@ class BoundariesTest {
     private static final String PROCESS_WIDE = "java\\.lang\\.(System\\.(set\\w+|clearProperty|getProperties|exit)"
             + "|Runtime\\.(exit|halt|addShutdownHook))\\(.*|sun\\.misc\\.Signal.*";
 
+    /** The root package is the one exception: its factories find transports through the SPI, which returns its types. */
     @Test
     void packagesDependInOneDirection() {
         slices().matching("dev.sluice.(**)").should().beFreeOfCycles().check(LIBRARIES);

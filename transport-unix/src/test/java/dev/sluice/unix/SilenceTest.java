@@ -29,5 +29,6 @@ class SilenceTest implements UnixUnderTest {
 
         assertThat(Await.event(inbox).payload()).isEqualTo(Payloads.numbered(7));
         assertThat(hub.status().disconnects()).isEmpty();
+        bus.flush();
     }
 }

@@ -57,6 +57,7 @@ interface CrashCases extends SocketTransport {
         hub.signal("CONT");
         bus.flush(Await.PATIENCE);
         bus.publish("after", Payloads.numbered(0));
+        bus.flush(Await.PATIENCE);
 
         assertThat(queued).isPositive();
         for (int number = 0; number < queued; number++) {

@@ -1,6 +1,7 @@
 package dev.sluice.contract.socket;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.jdi.ThreadReference;
 import dev.sluice.Bus;
@@ -134,6 +135,9 @@ interface LoopCases extends SocketTransport {
                 "the hub pauses and the queue fills",
                 () -> !blocked.tryPublish("flood", payload)
                         && hub.status().traffic().paused());
+        Bus gone = rig.bus("queueSize=256KiB", "closeTimeout=0");
+        Await.until("a second queue fills", () -> !gone.tryPublish("flood", payload));
+        assertThatThrownBy(gone::close).hasMessageContaining("unconfirmed");
         rig.connect(rig.freshAddress(), rig.clientOptions("lazy=true"));
 
         // A busy machine can only lower these figures, and a loop that spins or polls never gets below the bound.

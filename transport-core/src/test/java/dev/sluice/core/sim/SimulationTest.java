@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Timeout;
  * nothing hangs. {@code -Dsim.seconds=600} runs fresh seeds for that long, and {@code -Dsim.seed=N} replays one.
  */
 class SimulationTest {
-    private static final int QUICK_SEEDS = 12;
+    private static final int QUICK_SEEDS = 40;
     private static final int STEPS = 10_000;
     private static final long TICK = TimeUnit.MILLISECONDS.toNanos(10);
 
