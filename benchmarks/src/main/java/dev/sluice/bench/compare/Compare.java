@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         description = "Runs Sluice and its peers on the same work, in turns. Exits with 1 if a contender failed.")
 public final class Compare implements Callable<Integer> {
-    @Option(names = "--quick", description = "Half the warm-up and half the turns: about eight minutes, not sixteen.")
+    @Option(names = "--quick", description = "Half the warm-up and half the turns: about nine minutes, not eighteen.")
     boolean quick;
 
     @Option(

@@ -39,7 +39,7 @@ import picocli.CommandLine.Parameters;
             "tls          TLS against TCP",
             "jdk          this JDK against those given with --jdk",
             "",
-            "all          all of the above, in about six minutes",
+            "all          all of the above, in about nine minutes",
             "jmh ARGS...  JMH's own command line, such as: jmh Throughput -p contender=sluice-unix -prof gc"
         })
 public final class Measure implements Callable<Integer> {
