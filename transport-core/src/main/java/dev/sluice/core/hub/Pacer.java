@@ -32,8 +32,8 @@ final class Pacer {
     private final Notices notices;
     private final Alarm expiry;
     private final List<Feed> tracked = new ArrayList<>();
-    private Set<Subscriber> exempt = new LinkedHashSet<>();
-    private Set<Subscriber> nextExempt = new LinkedHashSet<>();
+    private Set<Subscriber> throttled = new LinkedHashSet<>();
+    private Set<Subscriber> nextThrottled = new LinkedHashSet<>();
 
     private boolean paused;
     private long lastNanos;
@@ -102,6 +102,15 @@ final class Pacer {
         }
     }
 
+    /** Lets a client's events past a pause, or no longer. */
+    void exempt(Subscriber subscriber, boolean on) {
+        if (!on) {
+            gate.exempt.remove(subscriber.visitor().key());
+        } else if (gate.exempt.add(subscriber.visitor().key())) {
+            router.wakeReader.run();
+        }
+    }
+
     /** Sets the gate anew, and says whether that may let a waiting publisher in. */
     boolean update() {
         long now = router.loop.nanoTime();
@@ -120,7 +129,8 @@ final class Pacer {
             gate.trickle.addAndGet(Math.min(probeLag, (heldFloor - previousFloor) / TRICKLE_SHARE));
         }
         runClocks(now);
-        return exempt() || eased;
+        updateThrottles();
+        return eased;
     }
 
     private void chargeHolds(long now, long pausedNanos) {
@@ -171,7 +181,7 @@ final class Pacer {
             if (lagging) {
                 soonest = Math.min(soonest, charge(feed, 0));
                 if (feed.hold.republishes) {
-                    nextExempt.add(feed.owner);
+                    nextThrottled.add(feed.owner);
                 }
             }
         }
@@ -186,28 +196,25 @@ final class Pacer {
         }
     }
 
-    private boolean exempt() {
-        if (exempt.isEmpty() && nextExempt.isEmpty()) {
-            return false;
+    private void updateThrottles() {
+        if (throttled.isEmpty() && nextThrottled.isEmpty()) {
+            return;
         }
-        boolean added = false;
-        for (Subscriber subscriber : exempt) {
-            if (!nextExempt.contains(subscriber)) {
-                gate.exempt.remove(subscriber.visitor().key());
+        for (Subscriber subscriber : throttled) {
+            if (!nextThrottled.contains(subscriber)) {
+
                 subscriber.throttle(false);
             }
         }
-        for (Subscriber subscriber : nextExempt) {
-            if (!exempt.contains(subscriber)) {
+        for (Subscriber subscriber : nextThrottled) {
+            if (!throttled.contains(subscriber)) {
                 subscriber.throttle(true);
-                added |= gate.exempt.add(subscriber.visitor().key());
             }
         }
-        Set<Subscriber> spare = exempt;
-        exempt = nextExempt;
-        nextExempt = spare;
+        Set<Subscriber> spare = throttled;
+        throttled = nextThrottled;
+        nextThrottled = spare;
         spare.clear();
-        return added;
     }
 
     private void cutLoose(Feed feed, long now) {

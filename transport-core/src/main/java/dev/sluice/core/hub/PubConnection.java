@@ -61,6 +61,7 @@ final class PubConnection extends Connection {
             }
             case Wire.SUBSCRIBE -> onSubscribe(Requests.Subscribe.read(body));
             case Wire.UNSUBSCRIBE -> subscriber.remove(body.getInt());
+            case Wire.THROTTLE -> subscriber.onThrottled(body.getInt());
             case Wire.RESUMED -> subscriber.dropUnresumed();
             case Wire.ASK_STATUS -> onAskStatus();
             default -> {

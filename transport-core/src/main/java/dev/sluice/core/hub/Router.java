@@ -19,9 +19,10 @@ final class Router {
     final Pacer pacer;
     final Meter meter;
     final Subscribers subscribers;
+    final Runnable wakeReader;
 
     private final Gate gate;
-    private final Runnable wakeReader;
+
     private final Signal signal;
     private final Alarm cursorRefresh;
     private final Landmarks landmarks;

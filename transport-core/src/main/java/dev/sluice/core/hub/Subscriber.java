@@ -29,7 +29,10 @@ final class Subscriber {
     private Visitor visitor;
     private @Nullable PubConnection connection;
     private boolean queued;
-    private boolean throttled;
+    private int throttles;
+
+    /** The number of the throttle in force, or zero. */
+    private int throttle;
 
     Subscriber(Router router, Visitor visitor) {
         this.router = router;
@@ -63,6 +66,7 @@ final class Subscriber {
 
     void detach(boolean forGood) {
         connection = null;
+        router.pacer.exempt(this, false);
         ready.forEach(feed -> feed.queued = false);
         ready.clear();
         unresumed.addAll(feeds.values());
@@ -109,7 +113,7 @@ final class Subscriber {
     /** Drops the feeds that the client closed while it was cut off. */
     void dropUnresumed() {
         List.copyOf(unresumed).forEach(feed -> remove(feed.id));
-        if (throttled) {
+        if (throttle != 0) {
             throttle(true);
         }
     }
@@ -119,8 +123,16 @@ final class Subscriber {
     }
 
     void throttle(boolean on) {
-        throttled = on;
-        send(new Message.Brief(Wire.THROTTLE, on ? 1 : 0));
+        router.pacer.exempt(this, false);
+        throttle = on ? ++throttles | Integer.MIN_VALUE : 0;
+        send(new Message.Brief(Wire.THROTTLE, throttle));
+    }
+
+    /** Only now may the hub read on: until the client has heard, its other threads could fill the whole log. */
+    void onThrottled(int number) {
+        if (number != 0 && number == throttle) {
+            router.pacer.exempt(this, true);
+        }
     }
 
     void send(Message message) {

@@ -3,6 +3,7 @@ package dev.sluice.core.session;
 import dev.sluice.core.client.Redial;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.wire.Greetings;
+import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
@@ -57,7 +58,7 @@ final class PubEnd extends ClientEnd {
                 receiving.with(jump.id(), stream -> stream.onJump(jump));
             }
             case Wire.JAMMED -> receiving.with(body.getInt(), stream -> stream.mailbox.onJammed());
-            case Wire.THROTTLE -> session.client.outbox().throttle(body.getInt() != 0);
+            case Wire.THROTTLE -> onThrottle(body.getInt());
             case Wire.REJECTED -> receiving.onRejected(Replies.Rejected.read(body));
             case Wire.STATUS -> receiving.onStatusPart(Replies.StatusPart.read(body));
             default -> {
@@ -65,6 +66,13 @@ final class PubEnd extends ClientEnd {
             }
         }
         return true;
+    }
+
+    private void onThrottle(int number) {
+        session.client.outbox().throttle(number != 0);
+        if (number != 0) {
+            send(new Message.Brief(Wire.THROTTLE, number));
+        }
     }
 
     @Override
