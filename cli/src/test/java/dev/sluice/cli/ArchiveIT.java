@@ -36,8 +36,10 @@ class ArchiveIT extends HubFixture {
     @Test
     void saltsEventsPassUnchangedBetweenThreeProcesses() throws Exception {
         List<String> recorded = new ArrayList<>();
-        try (Stream<Path> files = Files.list(Path.of("src/test/resources/salt"))) {
-            for (Path file : files.sorted().toList()) {
+        try (Stream<Path> files = Files.list(Path.of("../transport-salt/src/test/resources/recordings"))) {
+            for (Path file : files.filter(path -> path.toString().endsWith(".jsonl"))
+                    .sorted()
+                    .toList()) {
                 recorded.addAll(Files.readAllLines(file));
             }
         }
@@ -56,6 +58,18 @@ class ArchiveIT extends HubFixture {
             assertThat(child.out.text()).isEmpty();
             assertThat(directory.resolve("own/pull.sock")).doesNotExist();
         }
+    }
+
+    @Test
+    void linesStreamThroughAHeapMuchSmallerThanTheirFile() throws Exception {
+        Files.writeString(
+                directory.resolve("line"), "{\"tag\":\"a\",\"data\":{\"text\":\"" + "x".repeat(10_000) + "\"}}");
+
+        try (Run send = shell("yes \"$(<line)\" 2>/dev/null | head -n 10000 | SLUICE_JAVA_OPTS=-Xmx32m sluice send "
+                + address + " --lines -")) {
+            assertThat(send.exits(0).err.text()).isEmpty();
+        }
+        assertThat(hub.status().traffic().events()).isEqualTo(10_000);
     }
 
     @Test

@@ -9,7 +9,7 @@ import java.util.SplittableRandom;
 /** Payloads that carry a number, so that order and loss can be checked. */
 public final class Payloads {
     /** The smallest size that {@link #sized} can make. */
-    public static final int MIN_SIZE = 19;
+    static final int MIN_SIZE = 19;
 
     private Payloads() {}
 

@@ -81,7 +81,7 @@ public final class Recorder implements Handler {
     }
 
     /** Waits until the subscription fails. */
-    public SluiceException awaitFailure() {
+    SluiceException awaitFailure() {
         return Await.result(failure);
     }
 

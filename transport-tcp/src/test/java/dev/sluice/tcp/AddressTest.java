@@ -17,6 +17,7 @@ import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
 import dev.sluice.contract.Rig;
 import dev.sluice.spi.Address;
+import java.net.UnknownHostException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AddressTest implements OverTcp {
+    @Test
+    void anUnknownHostIsNamed() {
+        var connector = new TcpConnector(new HostPort("tcp", "hub.invalid", 7400), null);
+
+        assertThat(connector.explainFailure(new UnknownHostException("hub.invalid")))
+                .hasMessageContainingAll("hub.invalid:7400", "the host is unknown");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "tcp://127.0.0.1,auto", "tcp://[::1],auto", "tcp://localhost,auto", "tcp://[::1],nio",

@@ -4,9 +4,9 @@ import dev.sluice.Hub;
 import dev.sluice.Options;
 
 /** Runs a hub at the address given. */
-public final class HubProgram {
+final class HubProgram {
     /** The line that it prints when it listens. */
-    public static final String BOUND = "bound";
+    static final String BOUND = "bound";
 
     private HubProgram() {}
 
