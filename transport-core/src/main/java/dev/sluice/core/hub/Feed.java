@@ -135,15 +135,19 @@ final class Feed {
 
     /** Adds a fair share to a write, and says whether it could go on at once. */
     boolean pump(Output out) {
+        boolean abandoned = false;
         if (nextUnsent() < router.log.tail()) {
+            abandoned = ranges.isBegun();
             ranges.clear();
             scanFrom = router.log.tail();
             jumpDue = true;
         }
         scan();
         if (jumpDue) {
-            // Without credit the client would only collect one gap after another.
-            if (sent >= credit) {
+            // Without credit the client would only collect one gap after another. But it must hear of a half-sent
+            // event's
+            // end, since those bytes hold credit that no consumer will ever give back.
+            if (sent >= credit && !abandoned) {
                 return false;
             }
             jumpDue = false;

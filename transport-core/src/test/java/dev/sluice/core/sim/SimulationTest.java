@@ -1,6 +1,7 @@
 package dev.sluice.core.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.sluice.Status;
 import dev.sluice.core.io.Deadline;
@@ -41,6 +42,11 @@ class SimulationTest {
             }
             System.out.println((seed - first) + " seeds passed, from " + first);
         }
+    }
+
+    @Test
+    void anOverrunInTheMiddleOfAnEventThatTookAllCreditStillEndsInAGap() {
+        assertThatCode(() -> run(60_785_506_502_587L)).doesNotThrowAnyException();
     }
 
     @Test
