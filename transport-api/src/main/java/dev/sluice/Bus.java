@@ -104,8 +104,11 @@ public interface Bus extends AutoCloseable {
 
     /**
      * Stops deliveries, lets running handlers finish and publish, then flushes, all within {@code closeTimeout}. It
-     * keeps the last fifth of that time, at most a second, for interrupting handlers and ending threads. Blocked callers wake with {@link SluiceException.Reason#CLOSED}. The bus is
-     * closed even if this throws, closes that overlap have the same outcome, and a later one does nothing.
+     * keeps the last fifth of that time, at most a second, for interrupting handlers and ending threads. Blocked
+     * callers wake with {@link SluiceException.Reason#CLOSED}. The bus is closed even if this throws.
+     *
+     * <p>A close that meets another waits for it and has the same outcome; from a handler, a listener or a future's
+     * continuation it returns at once instead, and reports nothing. A later close does nothing.
      *
      * @throws SluiceException naming failed events not yet reported, unconfirmed events, and handlers still running
      */

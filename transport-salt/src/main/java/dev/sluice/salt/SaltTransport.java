@@ -31,7 +31,7 @@ public final class SaltTransport implements Transport {
         SaltConfig config = SaltConfig.of(address);
         var sockets = new Sockets(address.settings(), config.pub().isNetwork() ? 0 : 1 << 20);
         return ClientBus.connect(
-                config.client(), options, sockets.clientPlatform(), client -> new SaltSession(client, config, sockets));
+                config.client(), options, sockets.clientLoops(), client -> new SaltSession(client, config, sockets));
     }
 
     @Override

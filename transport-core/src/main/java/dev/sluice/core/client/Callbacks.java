@@ -2,7 +2,6 @@ package dev.sluice.core.client;
 
 import dev.sluice.SluiceException;
 import dev.sluice.core.io.Deadline;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
@@ -50,14 +49,15 @@ final class Callbacks implements Executor {
     }
 
     /** Slows a publisher down to the pace of its receipts' continuations, which would otherwise pile up without end. */
-    void awaitRoom(Duration timeout) {
+    void awaitRoom(Deadline deadline) {
         lock.lock();
         try {
-            for (long left = timeout.toNanos(); tasks.size() >= MAX_WAITING; left = room.awaitNanos(left)) {
+            for (long left = deadline.leftNanos(); tasks.size() >= MAX_WAITING; left = room.awaitNanos(left)) {
                 if (left <= 0) {
                     throw new SluiceException(
                             SluiceException.Reason.QUEUE_FULL,
-                            MAX_WAITING + " receipts waited for their continuations for " + Deadline.spell(timeout)
+                            MAX_WAITING + " receipts waited for their continuations for "
+                                    + Deadline.spell(deadline.timeout())
                                     + " (publishTimeout), so the event was not published; make the continuations quicker");
                 }
             }

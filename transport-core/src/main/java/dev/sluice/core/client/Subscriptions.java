@@ -86,16 +86,23 @@ final class Subscriptions {
         return future;
     }
 
-    /** Stops all deliveries. After a failure, consumers first get what has arrived, and then hear of it. */
-    void closeAll(SluiceException reason) {
-        if (reason.reason() == Reason.FAILED) {
-            refuseMore(reason).forEach(mailbox -> mailbox.fail(reason));
-        } else {
+    /** Ends all subscriptions. Their consumers first get what has arrived, and then hear of the failure. */
+    void failAll(SluiceException reason) {
+        refuseMore(reason).forEach(mailbox -> mailbox.fail(reason));
+    }
+
+    /** Stops the deliveries that go on after {@link #failAll}, if there are any. */
+    void dropFailed() {
+        SluiceException reason;
+        synchronized (this) {
+            reason = closed;
+        }
+        if (reason != null) {
             dropAll(reason);
         }
     }
 
-    /** Stops all deliveries at once. It needs no thread. */
+    /** Stops all deliveries at once. */
     void dropAll(SluiceException reason) {
         refuseMore(reason).forEach(mailbox -> close(mailbox, reason));
     }

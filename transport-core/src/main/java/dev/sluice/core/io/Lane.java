@@ -25,14 +25,7 @@ public final class Lane implements Executor {
             }
             running = true;
         }
-        try {
-            threads.execute(this::drain);
-        } catch (RuntimeException | Error noThread) {
-            synchronized (this) {
-                running = false;
-            }
-            throw noThread;
-        }
+        threads.execute(this::drain);
     }
 
     private void drain() {

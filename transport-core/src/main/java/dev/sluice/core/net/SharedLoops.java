@@ -1,6 +1,6 @@
 package dev.sluice.core.net;
 
-import dev.sluice.core.client.ClientBus;
+import dev.sluice.core.client.Threads;
 import dev.sluice.core.io.Deadline;
 import dev.sluice.core.io.Notices;
 import java.util.EnumMap;
@@ -12,32 +12,25 @@ import java.util.function.Consumer;
 final class SharedLoops {
     private static final Map<Io, SharedLoops> PAIRS = new EnumMap<>(Io.class);
 
-    private final LoopThread reader;
-    private final LoopThread writer;
+    private final LoopPair pair;
     private int users;
 
     private SharedLoops(Io io) {
-        reader = new LoopThread(io, "client-reader");
-        try {
-            writer = new LoopThread(io, "client-writer");
-        } catch (RuntimeException e) {
-            reader.stop();
-            throw e;
-        }
+        pair = LoopPair.start(io, "client");
     }
 
-    static ClientBus.Threads acquire(Io io, Executor workers, Notices notices, Consumer<Throwable> onFatal) {
-        SharedLoops pair;
+    static Threads acquire(Io io, Executor workers, Notices notices, Consumer<Throwable> onFatal) {
+        SharedLoops shared;
         synchronized (PAIRS) {
-            pair = PAIRS.computeIfAbsent(io, SharedLoops::new);
-            pair.users++;
+            shared = PAIRS.computeIfAbsent(io, SharedLoops::new);
+            shared.users++;
         }
-        var reader = new NettyLoop(pair.reader, workers, notices, onFatal);
-        var writer = new NettyLoop(pair.writer, workers, notices, onFatal);
-        return new ClientBus.Threads(reader, writer, deadline -> {
+        var reader = new NettyLoop(shared.pair.reader(), workers, notices, onFatal);
+        var writer = new NettyLoop(shared.pair.writer(), workers, notices, onFatal);
+        return new Threads(reader, writer, deadline -> {
             reader.release();
             writer.release();
-            pair.release(io, deadline);
+            shared.release(io, deadline);
         });
     }
 
@@ -48,9 +41,6 @@ final class SharedLoops {
             }
             PAIRS.remove(io);
         }
-        reader.stop();
-        writer.stop();
-        reader.join(deadline);
-        writer.join(deadline);
+        pair.end(deadline);
     }
 }

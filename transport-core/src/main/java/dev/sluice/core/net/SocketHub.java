@@ -9,6 +9,7 @@ import dev.sluice.Status;
 import dev.sluice.core.hub.HubConfig;
 import dev.sluice.core.hub.HubCore;
 import dev.sluice.core.io.Announcer;
+import dev.sluice.core.io.Closer;
 import dev.sluice.core.io.Deadline;
 import dev.sluice.core.io.Lane;
 import dev.sluice.core.io.Notices;
@@ -16,39 +17,32 @@ import dev.sluice.core.io.Workers;
 import dev.sluice.spi.Address;
 import dev.sluice.spi.Settings;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A hub on real sockets: its two loops, its addresses, and its way down. Thread-safe. */
 final class SocketHub implements Hub {
-    /** What the close keeps of its deadline for ending threads, and the least that it gives them. */
-    private static final Duration TEARDOWN = Duration.ofSeconds(1);
-
     private final HubConfig config;
-    private final Workers workers = new Workers();
+    private final Workers workers = new Workers(this::onNoThread);
     private final Notices notices;
     private final Announcer announcer;
+    private final Closer closer;
+    private final LoopPair loops;
     private final NettyLoop reader;
-    private final NettyLoop writer;
     private final HubCore core;
     private final List<Acceptor> acceptors = new CopyOnWriteArrayList<>();
     private final List<Binding> bindings = new CopyOnWriteArrayList<>();
-    private final AtomicReference<@Nullable SluiceException> closing = new AtomicReference<>();
-    private final AtomicBoolean shutDownBegun = new AtomicBoolean();
-    private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     private SocketHub(HubConfig config, Options options, Io io) {
         this.config = config;
         var lane = new Lane(workers);
         this.notices = new Notices("hub", lane);
         this.announcer = new Announcer(options, workers, notices);
-        this.reader = new NettyLoop(new LoopThread(io, "hub-reader"), workers, notices, this::onFatal);
-        this.writer = new NettyLoop(new LoopThread(io, "hub-writer"), workers, notices, this::onFatal);
+        this.closer = new Closer("hub", workers, notices, Teardown::new);
+        this.loops = LoopPair.start(io, "hub");
+        this.reader = new NettyLoop(loops.reader(), workers, notices, closer::onFatal);
+        var writer = new NettyLoop(loops.writer(), workers, notices, closer::onFatal);
         this.core = new HubCore(
                 config,
                 new SecureRandom().nextLong() | 1,
@@ -84,70 +78,55 @@ final class SocketHub implements Hub {
 
     @Override
     public Status status() {
-        SluiceException reason = closing.get();
-        if (reason != null) {
-            throw Deadline.rethrown(reason);
-        }
+        closer.requireOpen();
         return Deadline.after(config.connectTimeout())
                 .await(core.status(), "the status (connectTimeout)", () -> "the hub is closing or starved of CPU");
     }
 
     @Override
     public void close() {
-        Deadline deadline = Deadline.after(config.closeTimeout());
-        var reason = new SluiceException(Reason.CLOSED, "the hub is closed");
-        SluiceException earlier = closing.compareAndExchange(null, reason);
-        if (shutDownBegun.compareAndSet(false, true)) {
-            shutDown(deadline, (earlier != null && earlier.reason() == Reason.FAILED) ? earlier : null);
-        } else if (!workers.isCurrent()) {
-            deadline.atLeast(TEARDOWN).tryAwait(closed);
-        }
+        closer.close(config.closeTimeout(), !workers.isCurrent());
     }
 
-    private void onFatal(Throwable cause) {
-        var reason = new SluiceException(
-                Reason.FAILED, "the hub has closed after a failure on its I/O thread: " + cause, cause);
-        if (!closing.compareAndSet(null, reason)) {
-            return;
-        }
-        try {
-            notices.error("Closing the hub after a failure on its I/O thread", cause);
-            workers.execute(() -> {
-                if (shutDownBegun.compareAndSet(false, true)) {
-                    shutDown(Deadline.after(Duration.ZERO), reason);
-                }
-            });
-        } catch (RuntimeException | Error noThread) {
-            // Ending the loops closes every socket, so that clients notice, and the close does the rest.
-            reader.thread.stop();
-            writer.thread.stop();
-        }
+    private void onNoThread(Throwable cause) {
+        reader.execute(() -> closer.onFatal(cause));
     }
 
-    private void shutDown(Deadline deadline, @Nullable SluiceException failure) {
-        acceptors.forEach(Acceptor::close);
-        long teardownNanos = Math.min(deadline.timeout().toNanos() / 5, TEARDOWN.toNanos());
-        var work = new Deadline(deadline.timeout(), deadline.endNanos() - teardownNanos);
-        if (failure == null && !work.tryAwait(core.close()) && !core.clients().isEmpty()) {
-            List<String> clients = core.clients();
-            notices.warn("Closing with events undelivered after " + Deadline.spell(deadline.timeout())
-                    + " (closeTimeout) to " + clients.get(0)
-                    + (clients.size() > 1 ? " and " + (clients.size() - 1) + " more" : ""));
+    private final class Teardown implements Closer.Steps {
+        /** Ending the loops closes every socket, so that clients notice. */
+        @Override
+        public void halt(SluiceException reason) {
+            loops.halt();
         }
-        boolean interrupted = Thread.interrupted();
-        Deadline last = deadline.atLeast(TEARDOWN);
-        reader.thread.stop();
-        boolean readerEnded = reader.thread.join(last);
-        writer.thread.stop();
-        if (writer.thread.join(last) && readerEnded) {
-            core.release();
+
+        @Override
+        public @Nullable SluiceException shutDown(SluiceException reason, Deadline deadline) {
+            boolean failed = reason.reason() == Reason.FAILED;
+            acceptors.forEach(Acceptor::close);
+            if (!failed) {
+                deliverLog(Closer.beforeTeardown(deadline));
+            }
+            boolean interrupted = Thread.interrupted();
+            Deadline last = deadline.atLeast(Closer.TEARDOWN);
+            if (loops.end(last)) {
+                core.release();
+            }
+            bindings.forEach(binding -> binding.release().run());
+            announcer.announce(StateListener.State.CLOSED, failed ? reason : null);
+            workers.close(last.atLeast(Closer.TEARDOWN));
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+            return null;
         }
-        bindings.forEach(binding -> binding.release().run());
-        announcer.announce(StateListener.State.CLOSED, failure);
-        workers.close(last.atLeast(TEARDOWN));
-        closed.complete(null);
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+
+        private void deliverLog(Deadline deadline) {
+            List<String> waiting = deadline.tryAwait(core.close()) ? List.of() : core.clients();
+            if (!waiting.isEmpty()) {
+                notices.warn("Closing with events undelivered after " + Deadline.spell(deadline.timeout())
+                        + " (closeTimeout) to " + waiting.get(0)
+                        + (waiting.size() > 1 ? " and " + (waiting.size() - 1) + " more" : ""));
+            }
         }
     }
 }

@@ -44,7 +44,7 @@ public abstract class SocketTransport implements Transport {
         return ClientBus.connect(
                 config,
                 options,
-                sockets.clientPlatform(),
+                sockets.clientLoops(),
                 client -> new NativeSession(
                         client,
                         Text.escape(address.toString()),

@@ -1,8 +1,8 @@
 package dev.sluice.core.net;
 
 import dev.sluice.Status;
-import dev.sluice.core.client.ClientBus;
 import dev.sluice.core.client.Dialer;
+import dev.sluice.core.client.Threads;
 import dev.sluice.core.io.Notices;
 import dev.sluice.spi.Settings;
 import io.netty.channel.Channel;
@@ -47,11 +47,11 @@ public final class Sockets {
     }
 
     /** The loops for a client. */
-    public ClientBus.Platform clientPlatform() {
+    public Threads.Source clientLoops() {
         return (workers, notices, onFatal) -> SharedLoops.acquire(io, workers, notices, onFatal);
     }
 
-    /** Dials an endpoint on the loops of {@link #clientPlatform}. */
+    /** Dials an endpoint on the loops of {@link #clientLoops}. */
     public Dialer dialer(Connector connector, Duration timeout) {
         return new SocketDialer(this, connector, timeout);
     }

@@ -1,0 +1,80 @@
+package dev.sluice.core.client;
+
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.StateListener;
+import dev.sluice.core.io.Closer;
+import dev.sluice.core.io.Deadline;
+import dev.sluice.core.io.Workers;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The steps by which a bus goes down. They run on whichever thread closes it. */
+record Teardown(Client client, Session session, Subscriptions subscriptions, Workers workers, Threads threads)
+        implements Closer.Steps {
+    private static final Duration LEAST_FOR_HANDLERS = Duration.ofMillis(250);
+
+    @Override
+    public void halt(SluiceException reason) {
+        client.outbox().close(reason, true);
+        subscriptions.failAll(reason);
+    }
+
+    @Override
+    public @Nullable SluiceException shutDown(SluiceException reason, Deadline deadline) {
+        boolean failed = reason.reason() == Reason.FAILED;
+        Deadline work = Closer.beforeTeardown(deadline);
+        if (failed) {
+            halt(reason);
+        } else {
+            letHandlersFinish(reason, work);
+        }
+        long mark = client.outbox().drain(work, session);
+        String why = failed
+                ? String.valueOf(reason.getMessage())
+                : "the bus closed, having waited up to " + Deadline.spell(deadline.timeout()) + " (closeTimeout); "
+                        + session.diagnosis();
+
+        boolean interrupted = Thread.interrupted();
+        long goodbyeNanos = Math.min(deadline.leftNanos(), deadline.endNanos() - work.endNanos());
+        deadline.atLeast(Closer.TEARDOWN).tryAwait(session.stop(goodbyeNanos));
+        SluiceException problem = client.outbox().abandon(mark, why);
+        Deadline last = (interrupted ? Deadline.after(Duration.ZERO) : deadline).atLeast(LEAST_FOR_HANDLERS);
+        if (!failed && !last.tryAwait(subscriptions.consumers.whenQuiet())) {
+            problem = stillRunning(deadline, problem);
+        }
+        client.announcer().announce(StateListener.State.CLOSED, failed ? reason : null);
+        threads.release().accept(deadline.atLeast(Closer.TEARDOWN));
+        if (failed) {
+            workers.retire();
+        } else {
+            workers.close(last.atLeast(LEAST_FOR_HANDLERS));
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return problem;
+    }
+
+    /** Until the deadline they may still publish. */
+    private void letHandlersFinish(SluiceException reason, Deadline deadline) {
+        Consumers consumers = subscriptions.consumers;
+        client.outbox().close(reason, false);
+        subscriptions.dropAll(reason);
+        boolean quiet = deadline.tryAwait(consumers.whenQuiet());
+        client.outbox().close(reason, true);
+        if (!quiet) {
+            client.notices().warn("Closing interrupts the handlers of " + String.join(", ", consumers.names()));
+            consumers.interrupt();
+        }
+    }
+
+    private SluiceException stillRunning(Deadline deadline, @Nullable SluiceException problem) {
+        return new SluiceException(
+                problem == null ? Reason.TIMEOUT : problem.reason(),
+                (problem == null ? "" : problem.getMessage() + "; and ") + "the handlers of "
+                        + String.join(", ", subscriptions.consumers.names())
+                        + " are still running after " + Deadline.spell(deadline.timeout())
+                        + " (closeTimeout) and an interrupt; make them end when interrupted");
+    }
+}

@@ -1,0 +1,118 @@
+package dev.sluice.core.io;
+
+import dev.sluice.SluiceException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a bus or a hub down once, whether its owner closes it or a failure does. Thread-safe. */
+public final class Closer {
+    /** The most that a close keeps of its deadline for ending threads and sockets, and the least that it gives them. */
+    public static final Duration TEARDOWN = Duration.ofSeconds(1);
+
+    private final String what;
+    private final Workers workers;
+    private final Notices notices;
+    private final Supplier<Steps> steps;
+    private final AtomicReference<@Nullable SluiceException> reason = new AtomicReference<>();
+    private final AtomicBoolean begun = new AtomicBoolean();
+    private final AtomicBoolean ownerClosed = new AtomicBoolean();
+    private final AtomicBoolean problemTold = new AtomicBoolean();
+    private final CompletableFuture<@Nullable SluiceException> problem = new CompletableFuture<>();
+
+    /** Makes a closer for a "bus" or a "hub". It asks for the steps only when it needs them. */
+    public Closer(String what, Workers workers, Notices notices, Supplier<Steps> steps) {
+        this.what = what;
+        this.workers = workers;
+        this.notices = notices;
+        this.steps = steps;
+    }
+
+    /** The part of a close's deadline that is for waiting on handlers and peers: all but its last fifth. */
+    public static Deadline beforeTeardown(Deadline deadline) {
+        long kept = Math.min(deadline.timeout().toNanos() / 5, TEARDOWN.toNanos());
+        return new Deadline(deadline.timeout(), deadline.endNanos() - kept);
+    }
+
+    /** Throws the reason, once a close or a failure has begun. */
+    public void requireOpen() {
+        SluiceException closing = reason.get();
+        if (closing != null) {
+            throw Deadline.rethrown(closing);
+        }
+    }
+
+    /**
+     * Closes, or waits for the close that is under way, and throws its problem unless an earlier call has.
+     *
+     * @param mayWait false if that close may be waiting for the caller
+     */
+    public void close(Duration timeout, boolean mayWait) {
+        Deadline deadline = Deadline.after(timeout);
+        boolean closedBefore = problem.isDone();
+        reason.compareAndSet(null, new SluiceException(SluiceException.Reason.CLOSED, "the " + what + " is closed"));
+        if (!tryShutDown(deadline)) {
+            if (!mayWait) {
+                return;
+            }
+            Deadline.after(timeout.plus(TEARDOWN)).tryAwait(problem);
+        }
+        if (mayWait
+                && !ownerClosed.getAndSet(true)
+                && Objects.requireNonNull(reason.get()).reason() == SluiceException.Reason.FAILED) {
+            // A failure leaves the workers running, so that handlers get what had arrived.
+            workers.close(deadline);
+        }
+        SluiceException outcome = problem.getNow(null);
+        if (outcome != null && !(problemTold.getAndSet(true) && closedBefore)) {
+            throw Deadline.rethrown(outcome);
+        }
+    }
+
+    /** Closes in the background, for a cause that the engine cannot go on from. It does not block. */
+    public void onFatal(Throwable cause) {
+        String why = cause instanceof Workers.NoThread
+                ? "because it could not start a thread (" + cause.getCause()
+                        + "); raise the limit on threads (ulimit -u, or TasksMax)"
+                : "after a failure on its I/O thread: " + cause;
+        var failure = new SluiceException(SluiceException.Reason.FAILED, "the " + what + " has closed " + why, cause);
+        if (reason.compareAndSet(null, failure)) {
+            try {
+                notices.error("The " + what + " is closing " + why, cause);
+                if (workers.tryExecute(() -> tryShutDown(Deadline.after(Duration.ZERO)))) {
+                    return;
+                }
+            } catch (OutOfMemoryError noHeapEither) {
+                failure.addSuppressed(noHeapEither);
+            }
+            steps.get().halt(failure);
+        }
+    }
+
+    private boolean tryShutDown(Deadline deadline) {
+        if (!begun.compareAndSet(false, true)) {
+            return false;
+        }
+        SluiceException outcome = null;
+        try {
+            outcome = steps.get().shutDown(Objects.requireNonNull(reason.get()), deadline);
+        } finally {
+            problem.complete(outcome);
+        }
+        return true;
+    }
+
+    /** How one bus or hub goes down. */
+    public interface Steps {
+        /** Frees everything by the deadline, and returns what the owner must be told, if anything. It runs once. */
+        @Nullable
+        SluiceException shutDown(SluiceException reason, Deadline deadline);
+
+        /** Makes a failure show without blocking, where no thread can be had. The owner's close does the rest. */
+        void halt(SluiceException reason);
+    }
+}
