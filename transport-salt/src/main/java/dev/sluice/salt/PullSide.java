@@ -50,9 +50,9 @@ final class PullSide {
     /** Why no event can be sent now, other than that Salt is away. */
     @Nullable
     SluiceException refusal() {
-        SluiceException failure = redial.failure();
-        if (failure != null && failure.reason() == Reason.DENIED && !redial.wasEverUp()) {
-            return failure;
+        SluiceException denial = redial.denial();
+        if (denial != null) {
+            return denial;
         }
         return wrongSocket != null ? wrongSocket : wrongFraming;
     }

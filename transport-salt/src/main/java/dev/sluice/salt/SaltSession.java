@@ -3,38 +3,35 @@ package dev.sluice.salt;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.StateListener.State;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.core.client.Client;
+import dev.sluice.core.client.Connectivity;
 import dev.sluice.core.client.Mailbox;
-import dev.sluice.core.client.Redial;
 import dev.sluice.core.client.Session;
 import dev.sluice.core.io.Deadline;
 import dev.sluice.core.net.Sockets;
 import dev.sluice.spi.Text;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A client's connections to Salt, and the refusal of what Salt cannot do. Thread-safe. */
 final class SaltSession implements Session {
-    private final Client client;
+
     private final SaltConfig config;
     private final PubSide pub;
 
     /** Null without a stated framing: the pull socket is then never touched. */
     private final @Nullable PullSide pull;
 
-    private final List<Redial> sides;
-    private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
-    private boolean wasCut;
+    private final Connectivity connectivity;
 
     SaltSession(Client client, SaltConfig config, Sockets sockets) {
-        this.client = client;
+
         this.config = config;
         Duration timeout = client.config().connectTimeout();
         Framing framing = config.framing();
@@ -47,13 +44,17 @@ final class SaltSession implements Session {
                 sockets.dialer(config.pub(), timeout),
                 this::onChange,
                 sender == null ? seen -> {} : sender::onPubFraming);
-        this.sides = sender == null ? List.of(pub.redial) : List.of(pub.redial, sender.redial);
+        // One socket is enough, whatever is wrong with the other, unless Salt is merely busy.
+        this.connectivity = new Connectivity(
+                client,
+                config.address(),
+                sender == null ? List.of(pub.redial) : List.of(pub.redial, sender.redial),
+                EnumSet.complementOf(EnumSet.of(Reason.TIMEOUT)));
     }
 
     @Override
     public CompletableFuture<Void> start() {
-        sides.forEach(Redial::start);
-        return firstAttempt;
+        return connectivity.start();
     }
 
     @Override
@@ -98,9 +99,9 @@ final class SaltSession implements Session {
             throw unsupported("Salt's publishers cannot be held for a subscription; leave the hold out, and raise"
                     + " window to absorb longer bursts");
         }
-        SluiceException failure = pub.redial.failure();
-        if (failure != null && failure.reason() == Reason.DENIED && !pub.redial.wasEverUp()) {
-            throw Deadline.rethrown(failure);
+        SluiceException denial = pub.redial.denial();
+        if (denial != null) {
+            throw Deadline.rethrown(denial);
         }
         pub.subscribe(mailbox);
     }
@@ -117,7 +118,7 @@ final class SaltSession implements Session {
 
     @Override
     public String diagnosis() {
-        SluiceException failure = failure();
+        SluiceException failure = connectivity.failure();
         return failure != null
                 ? "not connected: " + failure.getMessage()
                 : "Salt at " + config.address() + " is not reading; check whether it is suspended or overloaded";
@@ -130,37 +131,8 @@ final class SaltSession implements Session {
                 : CompletableFuture.allOf(pub.stop(timeoutNanos), pull.stop(timeoutNanos));
     }
 
-    /** One socket is enough: the other's failure shows when it is first needed, unless it was up before. */
-    private synchronized void onChange() {
-        SluiceException failure = failure();
-        if (sides.stream().anyMatch(Redial::isUp)
-                && sides.stream().allMatch(side -> side.isUp() || (!side.wasEverUp() && hasFailed(side)))) {
-            if (client.announcer().announce(State.CONNECTED, null) && wasCut) {
-                client.notices().info("Connected to " + config.address() + " again");
-            }
-            firstAttempt.complete(null);
-        } else if (failure != null) {
-            if (client.announcer().announce(State.DISCONNECTED, failure)) {
-                wasCut = true;
-                client.notices().warn("Lost Salt, and trying to reach it again: " + failure.getMessage());
-            }
-            if (sides.stream().allMatch(SaltSession::hasFailed)) {
-                firstAttempt.completeExceptionally(failure);
-            }
-        }
-    }
-
-    private @Nullable SluiceException failure() {
-        return sides.stream()
-                .map(Redial::failure)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
-    }
-
-    private static boolean hasFailed(Redial side) {
-        SluiceException failure = side.failure();
-        return failure != null && failure.reason() != Reason.TIMEOUT;
+    private void onChange() {
+        connectivity.onChange();
     }
 
     private static SluiceException unsupported(String message) {

@@ -113,6 +113,12 @@ public final class Redial {
         return up ? null : failure;
     }
 
+    /** Its failure, if it is denied and has never been let in. */
+    public @Nullable SluiceException denial() {
+        SluiceException last = failure();
+        return (last != null && last.reason() == Reason.DENIED && !everUp) ? last : null;
+    }
+
     private void dial() {
         if (stopping) {
             return;

@@ -3,9 +3,9 @@ package dev.sluice.core.session;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.StateListener;
 import dev.sluice.Status;
 import dev.sluice.core.client.Client;
+import dev.sluice.core.client.Connectivity;
 import dev.sluice.core.client.Dialer;
 import dev.sluice.core.client.Mailbox;
 import dev.sluice.core.client.Redial;
@@ -14,7 +14,8 @@ import dev.sluice.core.io.Deadline;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
-import java.util.Objects;
+import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -30,11 +31,10 @@ public final class NativeSession implements Session {
     final Redial pub;
 
     private final String address;
-    private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
+    private final Connectivity connectivity;
     private volatile int maxEventSize = Wire.MAX_EVENT;
     private volatile @Nullable SluiceException pullDenied;
     private volatile @Nullable SluiceException pubDenied;
-    private boolean wasCut;
 
     /** Makes a session. The id must be random. */
     @SuppressWarnings("this-escape") // The parts only store the reference.
@@ -47,13 +47,13 @@ public final class NativeSession implements Session {
         this.pull =
                 new Redial(client.writer(), dialers.apply(Role.PULL), link -> new PullEnd(this, link), this::onChange);
         this.pub = new Redial(client.reader(), dialers.apply(Role.PUB), link -> new PubEnd(this, link), this::onChange);
+        this.connectivity =
+                new Connectivity(client, address, List.of(pull, pub), Set.of(Reason.DENIED, Reason.UNREACHABLE));
     }
 
     @Override
     public CompletableFuture<Void> start() {
-        pull.start();
-        pub.start();
-        return firstAttempt;
+        return connectivity.start();
     }
 
     @Override
@@ -97,13 +97,13 @@ public final class NativeSession implements Session {
 
     @Override
     public String diagnosis() {
-        SluiceException failure = pull.failure() != null ? pull.failure() : pub.failure();
+        SluiceException failure = connectivity.failure();
         if (failure != null) {
             return "not connected: " + failure.getMessage();
         }
         return pull.isUp() && pub.isUp()
                 ? "the hub at " + address
-                        + " is suspended, or is waiting for a slow subscription, which its status names"
+                        + " has not answered: it may be busy or suspended, or be waiting for a slow subscription, which its status names"
                 : "nothing at " + address
                         + " has answered the handshake; check that it is a Sluice hub, and not suspended";
     }
@@ -121,72 +121,18 @@ public final class NativeSession implements Session {
     }
 
     private synchronized void onChange() {
-        SluiceException pullFailure = pull.failure();
-        SluiceException pubFailure = pub.failure();
-        SluiceException failure = pullFailure != null ? pullFailure : pubFailure;
-        boolean anyUp = pull.isUp() || pub.isUp();
-        if (!anyUp) {
+        if (!connectivity.isAnyUp()) {
             // The next hub may have another cap, and refuses by itself what is over it.
             maxEventSize = Wire.MAX_EVENT;
         }
-        noteDenials();
-        if (anyUp && isUpOrSpared(pull) && isUpOrSpared(pub)) {
-            boolean change = client.announcer().announce(StateListener.State.CONNECTED, null);
-            if (change && wasCut) {
-                client.notices().info("Connected to " + address + " again");
-            }
-            firstAttempt.complete(null);
-        } else if (failure != null) {
-            if (client.announcer().announce(StateListener.State.DISCONNECTED, failure)) {
-                wasCut = true;
-                client.notices()
-                        .warn("Lost the connection to " + address + ", and trying to restore it: "
-                                + failure.getMessage());
-            }
-            if (hasAnswer(pull) && hasAnswer(pub)) {
-                firstAttempt.completeExceptionally(mostTelling(pullFailure, pubFailure));
-            }
-        }
-    }
-
-    /** A role that was never there for this client is not missed until it is used. */
-    private static boolean isUpOrSpared(Redial role) {
-        SluiceException failure = role.failure();
-        return role.isUp()
-                || (!role.wasEverUp()
-                        && failure != null
-                        && (failure.reason() == Reason.DENIED || failure.reason() == Reason.UNREACHABLE));
-    }
-
-    private static boolean hasAnswer(Redial role) {
-        SluiceException failure = role.failure();
-        return role.isUp() || (failure != null && failure.reason() != Reason.TIMEOUT);
-    }
-
-    private static SluiceException mostTelling(@Nullable SluiceException one, @Nullable SluiceException other) {
-        return Objects.requireNonNull(
-                one == null
-                                || (other != null
-                                        && one.reason() == Reason.UNREACHABLE
-                                        && other.reason() != Reason.UNREACHABLE)
-                        ? other
-                        : one);
-    }
-
-    private void noteDenials() {
-        SluiceException noPull = denial(pull, pub);
-        SluiceException noPub = denial(pub, pull);
+        // Only the other role's success shows that this one is denied, rather than the whole client.
+        SluiceException noPull = pub.wasEverUp() ? pull.denial() : null;
+        SluiceException noPub = pull.wasEverUp() ? pub.denial() : null;
         pullDenied = noPull;
         pubDenied = noPub;
         client.writer().execute(() -> sending.deny(noPull));
         client.reader().execute(() -> receiving.deny(noPub));
-    }
-
-    private static @Nullable SluiceException denial(Redial role, Redial other) {
-        SluiceException failure = role.failure();
-        return (failure != null && failure.reason() == Reason.DENIED && !role.wasEverUp() && other.wasEverUp())
-                ? failure
-                : null;
+        connectivity.onChange();
     }
 
     private static void throwIfSet(@Nullable SluiceException denial) {
