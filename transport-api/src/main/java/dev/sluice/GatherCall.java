@@ -74,8 +74,8 @@ final class GatherCall {
         if (readUntil(inbox, Math.min(remainingNanos() / 2, MAX_PROBE_NANOS))) {
             return;
         }
-        // A cut connection looks like silent agents. Any answer to a new subscription, even a refusal, tells them
-        // apart.
+        // A cut connection looks like silent agents.
+        // Any answer to a new subscription, even a refusal, tells them apart.
         CompletableFuture<Inbox> probe = bus.inboxAsync(
                 SubscribeOptions.of(Glob.quote(pattern.tagOf("-"))).withHold(Duration.ZERO));
         try {

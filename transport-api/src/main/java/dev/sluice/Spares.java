@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a few objects that are costly to make. Unlike a thread-local it leaves nothing in the application's threads,
- * and works for short-lived ones.
+ * and works for short-lived ones. Thread-safe.
  */
 final class Spares<T> {
     private static final int SLOTS = 16;

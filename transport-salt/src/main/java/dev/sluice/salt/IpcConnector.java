@@ -2,19 +2,17 @@ package dev.sluice.salt;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.core.net.Connector;
 import dev.sluice.core.net.Io;
+import dev.sluice.core.net.UnixSocketConnector;
 import dev.sluice.spi.Text;
-import io.netty.channel.Channel;
 import java.net.ConnectException;
 import java.net.SocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Executor;
 
 /** Reaches one of Salt's Unix sockets, and says why not. */
-final class IpcConnector implements Connector {
+final class IpcConnector implements UnixSocketConnector {
     private final SocketDirectory directory;
     private final String side;
 
@@ -28,24 +26,14 @@ final class IpcConnector implements Connector {
     }
 
     @Override
-    public String describe() {
-        return Text.escape(socket.toString());
-    }
-
-    @Override
-    public boolean isNetwork() {
-        return false;
+    public Path socket() {
+        return socket;
     }
 
     @Override
     public List<SocketAddress> resolve(Io io) {
         socket = directory.socket(side);
-        return List.of(io.unixAddress(socket));
-    }
-
-    @Override
-    public Channel newChannel(Io io, Executor workers) {
-        return io.newUnixChannel();
+        return UnixSocketConnector.super.resolve(io);
     }
 
     @Override
@@ -61,7 +49,7 @@ final class IpcConnector implements Connector {
             return new SluiceException(Reason.DENIED, "permission denied on " + name + "; run as Salt's user", cause);
         }
         String detail = Text.escape(String.valueOf(cause.getMessage()));
-        if (Connector.isBacklogFull(cause)) {
+        if (UnixSocketConnector.isBacklogFull(cause)) {
             return new SluiceException(
                     Reason.TIMEOUT, "Salt is too busy to accept at " + name + ", or is suspended", cause);
         }

@@ -7,6 +7,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.core.client.ClientBus;
 import dev.sluice.core.net.NettyCheck;
 import dev.sluice.core.net.Sockets;
+import dev.sluice.core.net.UnixSocketConnector;
 import dev.sluice.spi.Address;
 import dev.sluice.spi.Transport;
 import java.util.List;
@@ -29,7 +30,8 @@ public final class SaltTransport implements Transport {
             throw new IllegalArgumentException("Salt's event sockets have no TLS; leave the SSLContext out");
         }
         SaltConfig config = SaltConfig.of(address);
-        var sockets = new Sockets(address.settings(), config.pub().isNetwork() ? 0 : 1 << 20);
+        var sockets =
+                new Sockets(address.settings(), config.pub().isNetwork() ? 0 : UnixSocketConnector.DEFAULT_BUFFER);
         return ClientBus.connect(
                 config.client(), options, sockets.clientLoops(), client -> new SaltSession(client, config, sockets));
     }

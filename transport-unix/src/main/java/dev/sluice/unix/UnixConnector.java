@@ -2,43 +2,18 @@ package dev.sluice.unix;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.core.net.Connector;
-import dev.sluice.core.net.Io;
+import dev.sluice.core.net.UnixSocketConnector;
 import dev.sluice.spi.Text;
-import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.SocketAddress;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Executor;
 
 /** Reaches one of a hub's two sockets, and says why not. */
-record UnixConnector(Path socket) implements Connector {
-
-    @Override
-    public String describe() {
-        return Text.escape(socket.toString());
-    }
-
-    @Override
-    public boolean isNetwork() {
-        return false;
-    }
-
-    @Override
-    public List<SocketAddress> resolve(Io io) {
-        return List.of(io.unixAddress(socket));
-    }
-
-    @Override
-    public Channel newChannel(Io io, Executor workers) {
-        return io.newUnixChannel();
-    }
+record UnixConnector(Path socket) implements UnixSocketConnector {
 
     /** The backends report the same error in different ways, so the files are asked first. */
     @Override
@@ -71,7 +46,7 @@ record UnixConnector(Path socket) implements Connector {
             return denied(name + "; run as the hub's user, or let the hub set that socket's mode and group", cause);
         }
 
-        if (Connector.isBacklogFull(cause)) {
+        if (UnixSocketConnector.isBacklogFull(cause)) {
             return new SluiceException(
                     Reason.TIMEOUT, "the hub at " + name + " is too busy to accept, or is suspended", cause);
         }

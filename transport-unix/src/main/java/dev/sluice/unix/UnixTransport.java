@@ -6,6 +6,7 @@ import dev.sluice.Options;
 import dev.sluice.core.net.Binding;
 import dev.sluice.core.net.Connector;
 import dev.sluice.core.net.SocketTransport;
+import dev.sluice.core.net.UnixSocketConnector;
 import dev.sluice.core.wire.Role;
 import dev.sluice.spi.Address;
 import java.util.Set;
@@ -28,7 +29,7 @@ public final class UnixTransport extends SocketTransport {
 
     @Override
     protected int defaultBuffer() {
-        return 1 << 20;
+        return UnixSocketConnector.DEFAULT_BUFFER;
     }
 
     @Override

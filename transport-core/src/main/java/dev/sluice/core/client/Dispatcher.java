@@ -11,7 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one subscription's handler, one delivery at a time, on a worker or on the user's executor. */
+/** Runs one subscription's handler, one delivery at a time, on a worker or on the user's executor. Thread-safe. */
 final class Dispatcher {
     /** After this many parcels a user's executor gets its thread back, for it may have few. */
     private static final int TURN = 16;

@@ -53,6 +53,7 @@ public final class Redial {
 
     /** Is told that the connection is ready for use. */
     public void onUp() {
+        assert loop.inLoop();
         everUp = true;
         up = true;
         onChange.run();
@@ -60,6 +61,7 @@ public final class Redial {
 
     /** Is told that the attempt failed or the connection ended. */
     public void onDown(SluiceException cause) {
+        assert loop.inLoop();
         if (up && cause.reason() != Reason.PROTOCOL && cause.reason() != Reason.LIMIT) {
             delayNanos = FIRST_DELAY_NANOS;
         }
@@ -75,6 +77,7 @@ public final class Redial {
 
     /** Is told that a connection's socket is closed. */
     public void onClosed(Link link) {
+        assert loop.inLoop();
         unclosed.remove(link);
         if (stopping && unclosed.isEmpty()) {
             stopped.complete(null);

@@ -144,9 +144,8 @@ final class Feed {
         }
         scan();
         if (jumpDue) {
-            // Without credit the client would only collect one gap after another. But it must hear of a half-sent
-            // event's
-            // end, since those bytes hold credit that no consumer will ever give back.
+            // Without credit the client would only collect one gap after another. But it must hear of the end of a
+            // half-sent event, since those bytes hold credit that no consumer will ever give back.
             if (sent >= credit && !abandoned) {
                 return false;
             }

@@ -98,6 +98,7 @@ final class Intake {
 
     /** Shows the writer loop what was appended. */
     void commit() {
+        assert loop.inLoop();
         millis = 0;
         if (log.head() != next) {
             log.publish(next);
@@ -171,6 +172,7 @@ final class Intake {
     }
 
     private void retryLines() {
+        assert loop.inLoop();
         retrying = true;
         retry(line);
         retry(reservationLine);

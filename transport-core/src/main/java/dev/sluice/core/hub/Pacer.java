@@ -113,6 +113,7 @@ final class Pacer {
 
     /** Sets the gate anew, and says whether that may let a waiting publisher in. */
     boolean update() {
+        assert router.loop.inLoop();
         long now = router.loop.nanoTime();
         long pausedNanos = paused && now - dueNanos < SUSPENDED_NANOS ? now - lastNanos : 0;
         long previousFloor = heldFloor;

@@ -64,6 +64,7 @@ final class Router {
 
     /** Routes everything that has been accepted so far. */
     void catchUp() {
+        assert loop.inLoop();
         route(log.head());
         wake();
     }

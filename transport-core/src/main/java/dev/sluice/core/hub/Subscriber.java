@@ -59,12 +59,14 @@ final class Subscriber {
     }
 
     void attach(Visitor newVisitor, PubConnection newConnection) {
+        assert router.loop.inLoop();
         visitor = newVisitor;
         connection = newConnection;
         expiry.cancel();
     }
 
     void detach(boolean forGood) {
+        assert router.loop.inLoop();
         connection = null;
         router.pacer.exempt(this, false);
         ready.forEach(feed -> feed.queued = false);

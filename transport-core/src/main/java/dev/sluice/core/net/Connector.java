@@ -21,12 +21,6 @@ public interface Connector {
                 .toList();
     }
 
-    /** Whether a Unix socket's connect failed on a full backlog, which only the backends' messages tell. */
-    static boolean isBacklogFull(Throwable cause) {
-        String detail = String.valueOf(cause.getMessage());
-        return detail.contains("(-11)") || detail.contains("temporarily unavailable");
-    }
-
     /** Where it leads, for people. */
     String describe();
 

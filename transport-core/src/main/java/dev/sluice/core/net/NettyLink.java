@@ -35,13 +35,13 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     private final Channel channel;
     private final Style style;
     private final LinkWriter writer;
+    private final Unread unread;
     private NettyLoop loop;
     private Status.Socket socket = new Status.Socket("none", 0, 0);
 
     /** Null before the link is open, while it moves between loops, and after the receiver has heard of the close. */
     private @Nullable Receiver receiver;
 
-    private @Nullable ByteBuf kept;
     private int keptPastPause;
     private boolean paused;
     private boolean finishing;
@@ -53,6 +53,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         this.channel = channel;
         this.loop = loop;
         this.style = style;
+        this.unread = new Unread(style.budget);
         boolean plain = channel.pipeline().first() == null;
         this.writer = new LinkWriter(channel, loop, style.budget, plain, this::onDrained, this::onWriteFailed);
         int most = plain ? Loop.BATCH_BYTES : FILTERED_READ;
@@ -87,23 +88,23 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
 
     @Override
     public void pause() {
+        assert loop.inLoop();
         paused = true;
         channel.config().setAutoRead(false);
     }
 
     @Override
     public void resume() {
+        assert loop.inLoop();
         Receiver target = receiver;
         if (target == null || finishing) {
             return;
         }
         paused = false;
-        ByteBuf bytes = kept;
-        if (bytes == null) {
+        if (unread.isEmpty()) {
             target.onBytes(NOTHING);
         } else {
-            kept = null;
-            offer(target, bytes, true);
+            unread.lendTo(bytes -> offer(target, bytes));
         }
         if (!paused && inputEnded) {
             close();
@@ -129,6 +130,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
 
     @Override
     public void finish(long timeoutNanos) {
+        assert loop.inLoop();
         if (finishing) {
             if (timeoutNanos == 0) {
                 close();
@@ -137,7 +139,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         }
         finishing = true;
         writer.shut();
-        dropKept();
+        unread.drop();
         closeAfter(timeoutNanos);
         if (channel.isOpen()) {
             channel.config().setAutoRead(true);
@@ -179,11 +181,12 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         if (finishing || inputEnded) {
             bytes.release();
         } else if (target != null && !paused) {
-            offer(target, bytes, false);
+            offer(target, bytes);
+            unread.add(bytes);
         } else {
             keptPastPause += bytes.readableBytes();
             inputEnded = keptPastPause > PAST_PAUSE;
-            keep(bytes, false);
+            unread.add(bytes);
         }
     }
 
@@ -220,7 +223,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         next.onOpen();
         if (!channel.isOpen()) {
             close();
-        } else if (paused || kept != null) {
+        } else if (paused || !unread.isEmpty()) {
             resume();
         }
     }
@@ -236,15 +239,15 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
             writer.moveTo(target);
             if (target.thread.isShuttingDown()) {
                 channel.unsafe().closeForcibly();
-                dropKept();
+                unread.drop();
             } else {
                 target.thread.register(channel).addListener(registered -> target.execute(arrive));
             }
         });
     }
 
-    /** Lends bytes to the receiver, and keeps what it leaves. */
-    private void offer(Receiver target, ByteBuf bytes, boolean counted) {
+    /** Lends bytes to the receiver. What it leaves stays readable, unless the link is ending. */
+    private void offer(Receiver target, ByteBuf bytes) {
         ByteBuffer view = bytes.nioBufferCount() == 1
                 ? bytes.internalNioBuffer(bytes.readerIndex(), bytes.readableBytes())
                 : bytes.nioBuffer();
@@ -255,34 +258,6 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
             loop.onFatal(cause);
         }
         bytes.readerIndex(bytes.writerIndex() - (finishing ? 0 : view.remaining()));
-        keep(bytes, counted);
-    }
-
-    private void keep(ByteBuf bytes, boolean counted) {
-        if (counted && bytes.isReadable()) {
-            kept = bytes;
-            return;
-        }
-        if (bytes.isReadable()) {
-            int size = bytes.readableBytes() + (kept == null ? 0 : kept.readableBytes());
-            ByteBuf joined = NettyMemory.POOL.directBuffer(size, size);
-            if (kept != null) {
-                joined.writeBytes(kept);
-            }
-            dropKept();
-            kept = joined.writeBytes(bytes);
-            style.budget.add(size);
-        }
-        style.budget.add(counted ? -bytes.capacity() : 0);
-        bytes.release();
-    }
-
-    private void dropKept() {
-        if (kept != null) {
-            style.budget.add(-kept.capacity());
-            kept.release();
-            kept = null;
-        }
     }
 
     /** Closing a TCP socket with unread input discards unsent output, so there we wait for the peer to close first. */
@@ -321,7 +296,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         if (!loop.inLoop()) {
             return; // It has moved, and its new loop finds it closed.
         }
-        dropKept();
+        unread.drop();
         closeAfter(0);
         Receiver target = receiver;
         if (target == null) {

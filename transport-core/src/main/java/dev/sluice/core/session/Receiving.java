@@ -53,6 +53,7 @@ final class Receiving {
     }
 
     void add(Stream stream) {
+        assert client.reader().inLoop();
         if (denial != null) {
             stream.mailbox.fail(denial);
             return;
@@ -67,6 +68,7 @@ final class Receiving {
     }
 
     void remove(Mailbox mailbox) {
+        assert client.reader().inLoop();
         Stream stream = streams.get(mailbox);
         if (stream != null) {
             forget(stream);
@@ -131,6 +133,7 @@ final class Receiving {
 
     /** Tells the hub of a stream's progress, at once or with the next round of reports. */
     void report(Stream stream, boolean urgent) {
+        assert client.reader().inLoop();
         if (urgent && connection != null && connection.link().backlog() == 0) {
             unreported.remove(stream);
             stream.reportTo(connection);
@@ -157,6 +160,7 @@ final class Receiving {
     }
 
     void askStatus(CompletableFuture<Status> request) {
+        assert client.reader().inLoop();
         if (denial != null) {
             request.completeExceptionally(denial);
             return;
