@@ -11,7 +11,7 @@ final class Hold {
     /** Whether its consumer publishes, and so may need the hub to read on before it can advance. */
     boolean republishes;
 
-    /** Whether it was cut loose or lost events, and has not caught up since. */
+    /** Whether the log has said that it fell behind, and it has not caught up since. */
     boolean behind;
 
     private final long lengthNanos;
@@ -55,6 +55,10 @@ final class Hold {
             waitedNanos += pausedNanos;
         }
         return lengthNanos - waitedNanos;
+    }
+
+    long waitedNanos() {
+        return waitedNanos;
     }
 
     /** Says whether time paused from now on is charged to it. */

@@ -6,6 +6,7 @@ import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Notices;
 import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Wire;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,6 +22,9 @@ final class Pacer {
     private static final long SUSPENDED_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private static final int TRICKLE_SHARE = 8;
+
+    /** A long hold must not stop a bus in silence, so this much of it is worth a line. */
+    private static final Duration NOTEWORTHY_WAIT = Duration.ofSeconds(5);
 
     /** With this much unconfirmed, a feed is asked for a report, and counts as lagging during a pause. */
     final long probeLag;
@@ -102,6 +106,11 @@ final class Pacer {
         }
     }
 
+    void onReplaced(Feed old, Feed successor) {
+        notices.info("The " + old.label() + " was cut off, and "
+                + successor.owner.visitor().label() + " has taken its place");
+    }
+
     /** Lets a client's events past a pause, or no longer. */
     void exempt(Subscriber subscriber, boolean on) {
         if (!on) {
@@ -151,6 +160,7 @@ final class Pacer {
             if (feed.hold.counts(now)) {
                 if (charge(feed, pausedNanos) > 0) {
                     heldFloor = Math.min(heldFloor, floor);
+                    tellOfLongWait(feed);
                 } else {
                     cutLoose(feed, now);
                 }
@@ -180,7 +190,7 @@ final class Pacer {
                     && router.routed() - feed.floor() >= (feed.hold.republishes ? stride : probeLag);
             feed.hold.run(lagging);
             if (lagging) {
-                soonest = Math.min(soonest, charge(feed, 0));
+                soonest = Math.min(soonest, Math.min(charge(feed, 0), nanosUntilNoteworthy(feed)));
                 if (feed.hold.republishes) {
                     nextThrottled.add(feed.owner);
                 }
@@ -216,6 +226,19 @@ final class Pacer {
         throttled = nextThrottled;
         nextThrottled = spare;
         spare.clear();
+    }
+
+    private static long nanosUntilNoteworthy(Feed feed) {
+        return feed.hold.behind ? Long.MAX_VALUE : NOTEWORTHY_WAIT.toNanos() - feed.hold.waitedNanos();
+    }
+
+    private void tellOfLongWait(Feed feed) {
+        if (nanosUntilNoteworthy(feed) <= 0) {
+            feed.hold.behind = true;
+            notices.warn("The " + feed.label() + " has fallen behind: publishers have waited "
+                    + Deadline.spell(NOTEWORTHY_WAIT) + " for it, and will for its hold of "
+                    + Deadline.spell(feed.hold.length));
+        }
     }
 
     private void cutLoose(Feed feed, long now) {

@@ -124,6 +124,9 @@ final class PubConnection extends Connection {
         var feed = new Feed(router, subscriber, request.id(), patterns, hold);
         subscriber.add(feed);
         feed.open(reply.position(), request.count());
+        if (request.start() != Requests.Start.RESUME) {
+            router.subscribers.replacePredecessor(feed);
+        }
         start(feed, request, reply);
     }
 

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  * It belongs to the writer loop.
  */
 final class Subscriber {
-    private static final Duration MIN_GRACE = Duration.ofMinutes(1);
+    /** How long cut-off feeds are kept, unless one has a longer hold. */
+    static final Duration MIN_GRACE = Duration.ofMinutes(1);
+
     private static final int WRITES_PER_TURN = 4;
 
     private final Router router;
@@ -60,6 +62,7 @@ final class Subscriber {
 
     void attach(Visitor newVisitor, PubConnection newConnection) {
         assert router.loop.inLoop();
+        feeds.values().forEach(router.subscribers.orphans::remove);
         visitor = newVisitor;
         connection = newConnection;
         expiry.cancel();
@@ -79,6 +82,7 @@ final class Subscriber {
                     .map(feed -> feed.hold.length)
                     .reduce(MIN_GRACE, (a, b) -> a.compareTo(b) > 0 ? a : b);
             expiry.ensure(grace.toNanos());
+            feeds.values().forEach(router.subscribers.orphans::add);
         }
     }
 
@@ -181,6 +185,15 @@ final class Subscriber {
             target.onIdle();
         } else if (target.isWritable()) {
             askForTurn();
+        }
+    }
+
+    /** Gives up a cut-off feed to its successor. */
+    void yieldFeed(int id) {
+        remove(id);
+        if (feeds.isEmpty()) {
+            expiry.cancel();
+            leave();
         }
     }
 

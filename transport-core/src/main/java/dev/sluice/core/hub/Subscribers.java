@@ -13,6 +13,8 @@ final class Subscribers {
     private static final int BYTES_PER_CHAR = 6;
     private static final int MAX_UNREAD_STATUSES = 8;
 
+    final Orphans orphans = new Orphans();
+
     private final Router router;
     private final HubConfig config;
     private final Map<Visitor.Key, Subscriber> byClient = new LinkedHashMap<>();
@@ -60,8 +62,18 @@ final class Subscribers {
     void unregister(Feed feed) {
         used -= cost(feed);
         feed.closed = true;
+        orphans.remove(feed);
         router.index.remove(feed);
         router.wake();
+    }
+
+    /** Ends the cut-off feed whose place a new one takes, if there is any. */
+    void replacePredecessor(Feed feed) {
+        Feed old = orphans.predecessorOf(feed);
+        if (old != null) {
+            router.pacer.onReplaced(old, feed);
+            old.owner.yieldFeed(old.id);
+        }
     }
 
     /** A status can be large, so only a few may wait for their readers. */

@@ -31,7 +31,11 @@ public record Deadline(Duration timeout, long endNanos) {
 
     /** A duration as settings spell it. */
     public static String spell(Duration duration) {
-        return duration.toMillisPart() == 0 ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
+        long seconds = duration.toSeconds();
+        if (duration.toMillisPart() != 0) {
+            return duration.toMillis() + "ms";
+        }
+        return (seconds > 0 && seconds % 3600 == 0) ? seconds / 3600 + "h" : seconds + "s";
     }
 
     /** What is left; never negative. */

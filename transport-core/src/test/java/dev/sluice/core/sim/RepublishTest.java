@@ -4,21 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Delivery;
 import dev.sluice.Event;
-import dev.sluice.Options;
 import dev.sluice.Payload;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.client.Client;
-import dev.sluice.core.client.ClientConfig;
 import dev.sluice.core.client.Mailbox;
 import dev.sluice.core.client.Outbox;
 import dev.sluice.core.client.Republishing;
-import dev.sluice.core.io.Announcer;
-import dev.sluice.core.io.Notices;
 import dev.sluice.core.session.NativeSession;
-import dev.sluice.spi.Settings;
 import java.time.Duration;
 import java.util.Map;
-import java.util.UUID;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -31,24 +24,16 @@ class RepublishTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
-    @SuppressWarnings("FutureReturnValueIgnored") // It connects lazily.
     void theFloodNeverFillsTheLogAheadOfTheConsumer(int seed) {
         var world = new World(seed * 0x9E3779B97F4A7C15L);
         var hub = new SimHub(world, LOG_SIZE);
         Payload payload = Payload.wrap(new byte[Math.min(LOG_SIZE / 16, hub.config.maxEventSize())]);
-        var config = ClientConfig.of(new Settings(Map.of("name", "relay")));
-        var notices = new Notices("sim", line -> {});
-        var outbox = new Outbox(config.queueSize(), Runnable::run, notices);
-        SimLoop reader = world.newLoop();
-        var announcer = new Announcer(Options.defaults(), Runnable::run, notices);
-        var session = new NativeSession(
-                new Client(config, reader, world.newLoop(), outbox, announcer, notices),
-                "sim",
-                new UUID(1, 1),
-                role -> (loop, connected, failed) -> hub.dial(role, loop, connected, failed));
+        var client = new SimSession(world, hub, Map.of("name", "relay"));
+        Outbox outbox = client.outbox;
+        NativeSession session = client.session;
+        SimLoop reader = client.reader;
         var mailbox = new Mailbox(SubscribeOptions.of("in").withHold(Follower.FOR_EVER));
         session.subscribe(mailbox);
-        session.start();
 
         int flooded = 0;
         int republished = 0;

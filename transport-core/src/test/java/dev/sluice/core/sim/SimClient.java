@@ -2,26 +2,19 @@ package dev.sluice.core.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.Options;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.client.Client;
-import dev.sluice.core.client.ClientConfig;
 import dev.sluice.core.client.Outbox;
 import dev.sluice.core.client.Republishing;
 import dev.sluice.core.hub.LogTap;
-import dev.sluice.core.io.Announcer;
-import dev.sluice.core.io.Notices;
 import dev.sluice.core.session.NativeSession;
-import dev.sluice.spi.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /** A client that publishes, subscribes and polls at random, and remembers what it was told. */
@@ -45,44 +38,26 @@ final class SimClient {
     private final List<Published> published = new ArrayList<>();
     private final List<Follower> followers = new ArrayList<>();
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It connects lazily.
     SimClient(World world, SimHub hub, int number) {
         this.world = world;
         this.hub = hub;
         this.name = "c" + number;
-        var config = ClientConfig.of(new Settings(Map.of(
-                "name",
-                name,
-                "queueSize",
-                "" + world.skewed(4 << 20),
-                "window",
-                "" + world.skewed(1 << 20),
-                "peerTimeout",
-                "3s")));
-        var notices = new Notices("sim", line -> {});
-        this.outbox = new Outbox(config.queueSize(), Runnable::run, notices);
-        Options options = Options.defaults().withListener((state, cause) -> {
-            if (cause != null && cause.reason() == Reason.PROTOCOL) {
-                world.schedule(0, () -> {
-                    throw new AssertionError(cause);
-                });
-            }
-        });
-        var client = new Client(
-                config,
-                world.newLoop(),
-                world.newLoop(),
-                outbox,
-                new Announcer(options, Runnable::run, notices),
-                notices);
-        this.session = new NativeSession(
-                client,
-                "sim",
-                new UUID(0, number),
-                role -> (loop, connected, failed) -> hub.dial(role, loop, connected, failed));
+        var client = new SimSession(
+                world,
+                hub,
+                Map.of(
+                        "name",
+                        name,
+                        "queueSize",
+                        "" + world.skewed(4 << 20),
+                        "window",
+                        "" + world.skewed(1 << 20),
+                        "peerTimeout",
+                        "3s"));
+        this.outbox = client.outbox;
+        this.session = client.session;
         this.typicalSize = world.pick(List.of(100, 10_000, hub.config.maxEventSize()));
         this.receiptOneIn = world.pick(List.of(1, 50));
-        session.start();
     }
 
     void act() {

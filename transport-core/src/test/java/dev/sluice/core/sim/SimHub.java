@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -34,6 +35,7 @@ final class SimHub {
     int blocksOut;
 
     private final World world;
+    private final Executor logLane;
     private HubCore core;
     private LogTap tap;
     private SimLoop reader;
@@ -41,7 +43,12 @@ final class SimHub {
     private CompletableFuture<Void> closed;
 
     SimHub(World world, int logSize) {
+        this(world, logSize, line -> {});
+    }
+
+    SimHub(World world, int logSize, Executor logLane) {
         this.world = world;
+        this.logLane = logLane;
 
         var settings = new Settings(
                 Map.of("logSize", "" + logSize, "maxEventSize", "" + logSize / world.pick(List.of(4, 16, 64))));
@@ -115,7 +122,7 @@ final class SimHub {
             blocksOut++;
             return new Memory.Block(ByteBuffer.allocate(size), () -> blocksOut--);
         };
-        core = new HubCore(config, ++epoch, new HubCore.Platform(reader, writer, "sim", lasting, counted, line -> {}));
+        core = new HubCore(config, ++epoch, new HubCore.Platform(reader, writer, "sim", lasting, counted, logLane));
         tap = new LogTap(core);
         logs.put(epoch, new ArrayList<>());
     }

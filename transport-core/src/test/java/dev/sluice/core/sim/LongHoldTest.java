@@ -1,0 +1,73 @@
+package dev.sluice.core.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Payload;
+import dev.sluice.SubscribeOptions;
+import dev.sluice.core.client.Mailbox;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A subscription with a long hold gets stuck, in simulated time. */
+class LongHoldTest {
+    private static final long MILLISECOND = 1_000_000;
+
+    private final ByteArrayOutputStream log = new ByteArrayOutputStream();
+    private final PrintStream stderr = System.err;
+    private final World world = new World(1);
+    private final SimHub hub = new SimHub(world, 256 << 10, Runnable::run);
+
+    @BeforeEach
+    void tapTheLog() {
+        System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
+    }
+
+    @AfterEach
+    void restore() {
+        System.setErr(stderr);
+    }
+
+    @Test
+    void theLogSaysOnceThatPublishersAreWaitingAndOnceThatItHasCaughtUp() {
+        var mailbox = new Mailbox(SubscribeOptions.of("in").withHold(Duration.ofHours(1)));
+        var client = new SimSession(world, hub, Map.of("name", "auditor"));
+        client.session.subscribe(mailbox);
+        run(100, () -> {});
+
+        run(4_000, () -> flood(client));
+        assertThat(lines()).isEmpty();
+        run(60_000, () -> {});
+        assertThat(lines()).singleElement().asString().contains("fallen behind", "auditor", "waited 5s", "hold of 1h");
+
+        run(2_000, () -> mailbox.poll(Duration.ZERO));
+        assertThat(lines()).hasSize(2).last().asString().contains("caught up", "auditor");
+    }
+
+    private static void flood(SimSession client) {
+        if (client.outbox.end() < 200) {
+            client.outbox.offer("in", Payload.wrap(new byte[1000]), false, null);
+            client.session.onAwaited();
+        }
+    }
+
+    private void run(int millis, Runnable eachMillisecond) {
+        for (int i = 0; i < millis; i++) {
+            eachMillisecond.run();
+            while (world.step()) {
+                hub.record();
+            }
+            world.pass(MILLISECOND);
+        }
+    }
+
+    private List<String> lines() {
+        return log.toString(StandardCharsets.UTF_8).lines().toList();
+    }
+}
