@@ -65,7 +65,8 @@ final class HandshakeWatch extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        boolean ofTls = cause instanceof DecoderException && !(cause.getCause() instanceof Error);
+        // An Error passed on would close the whole hub or bus, and this one may be a trust manager's, from a worker.
+        boolean ofTls = cause instanceof DecoderException && !(cause.getCause() instanceof OutOfMemoryError);
         context.fireExceptionCaught(ofTls ? tls.failures().explain(cause, own) : cause);
     }
 

@@ -29,7 +29,12 @@ record TlsFailures(HostPort address, boolean hub) {
                 .limit(MAX_CAUSES)
                 .toList();
         Throwable root = causes.get(causes.size() - 1);
-        String detail = Text.escape(Objects.requireNonNullElse(root.getMessage(), root.toString()));
+        // An Error's message means little without its class.
+        String detail = Text.escape(causes.stream()
+                .filter(Error.class::isInstance)
+                .findFirst()
+                .map(Throwable::toString)
+                .orElse(Objects.requireNonNullElse(root.getMessage(), root.toString())));
         if (root instanceof NotSslRecordException) {
             // Its message is a dump of the peer's bytes, so it is left out.
             return new SluiceException(Reason.PROTOCOL, "the peer on " + address + " sent bytes that are not TLS");

@@ -4,11 +4,13 @@ import static dev.sluice.SluiceException.Reason.DENIED;
 import static dev.sluice.contract.Payloads.numbered;
 import static dev.sluice.tcp.Authority.FLEET;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.Bus;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
 import dev.sluice.Options;
+import dev.sluice.SluiceException;
 import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
 import dev.sluice.contract.Gate;
@@ -75,6 +77,24 @@ class TrustManagerTest implements OverTls {
         });
         assertThat(Expect.failure(DENIED, () -> rig.connect(rig.address(), refusing)))
                 .hasMessageContaining("on the revocation list");
+    }
+
+    @Test
+    void anErrorInOneCostsOnlyThatConnection(Rig rig) {
+        Hub hub = rig.bind(rig.address(), checking(name -> {
+            if (name.equals("CN=unlucky")) {
+                throw new NoClassDefFoundError("com/example/Revocations");
+            }
+        }));
+        Bus other = rig.bus();
+        Inbox inbox = other.inbox("*");
+
+        assertThatThrownBy(() -> agent(rig, "unlucky")).isInstanceOf(SluiceException.class);
+
+        Await.until("the hub names the error", () -> hub.status().disconnects().stream()
+                .anyMatch(gone -> gone.reason().contains("NoClassDefFoundError: com/example/Revocations")));
+        other.publish("a", numbered(1));
+        assertThat(Await.event(inbox).tag()).isEqualTo("a");
     }
 
     private Options checking(Check check) {
