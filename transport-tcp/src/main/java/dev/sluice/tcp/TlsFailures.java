@@ -61,6 +61,10 @@ record TlsFailures(HostPort address, boolean hub) {
             return theirs + " is not for the host " + Text.quote(address.host())
                     + "; use a name that it lists, or add this one to its subjectAltName";
         }
+        if (causes.stream().anyMatch(cause -> String.valueOf(cause.getMessage()).startsWith("Illegal given domain"))) {
+            return theirs + " cannot be checked against the host " + Text.quote(address.host())
+                    + "; use an IP address, or a name of letters, digits and hyphens with dots between them";
+        }
         return causes.stream().anyMatch(CertificateException.class::isInstance)
                 ? theirs + " is untrusted (" + detail + "); check that its authority is in this side's ca"
                 : null;

@@ -9,6 +9,7 @@ import static dev.sluice.tcp.Authority.context;
 import static dev.sluice.tcp.Authority.current;
 import static dev.sluice.tcp.Authority.files;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sluice.Bus;
 import dev.sluice.Hub;
@@ -20,9 +21,15 @@ import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
 import dev.sluice.contract.Rig;
 import io.netty.pkitesting.X509Bundle;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Test;
 
 class CertificateTest implements OverTls {
@@ -117,6 +124,25 @@ class CertificateTest implements OverTls {
         for (Options client : List.of(clientOptions(), viaContext)) {
             assertThat(denied(client, rig)).hasMessageContainingAll("not for the host \"127.0.0.1\"");
         }
+    }
+
+    @Test
+    void aHostNameThatNoCertificateCanCoverIsNotBlamedOnTheAuthority(Rig rig) throws IOException {
+        rig.hub();
+        // No resolver knows such a name, so the socket goes to loopback and only TLS is told the name.
+        var target = new HostPort("tls", "hub_1", Ports.of(rig.address()));
+        Socket plain = rig.closeLater(new Socket(InetAddress.getLoopbackAddress(), target.port()));
+        var secured = (SSLSocket)
+                rawTls().orElseThrow().getSocketFactory().createSocket(plain, target.host(), target.port(), true);
+        SSLParameters parameters = secured.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        secured.setSSLParameters(parameters);
+
+        SSLException failure = assertThrows(SSLException.class, secured::startHandshake);
+
+        assertThat(new TlsFailures(target, false).explain(failure, null))
+                .hasMessageContainingAll("\"hub_1\"", "letters, digits and hyphens")
+                .hasMessageNotContaining("untrusted");
     }
 
     @Test
