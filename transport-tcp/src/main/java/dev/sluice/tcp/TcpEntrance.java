@@ -58,7 +58,7 @@ final class TcpEntrance implements Entrance {
     @Override
     public void prepare(Channel accepted, Executor workers) {
         if (tls != null) {
-            tls.secure(accepted, task -> handshakes.execute(task, workers));
+            tls.secure(accepted, task -> handshakes.execute(task, accepted.closeFuture(), workers));
         }
     }
 

@@ -1,26 +1,31 @@
 package dev.sluice.tcp;
 
-import java.util.ArrayDeque;
-import java.util.Queue;
+import io.netty.util.concurrent.Future;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Runs only so many tasks at once, and the rest in order of arrival. Tasks must not throw. Thread-safe. */
+/** Runs only so many tasks at once, and the rest in order of arrival. Tasks must be distinct and not throw. Thread-safe. */
 final class Throttle {
-    private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private final Set<Runnable> waiting = new LinkedHashSet<>();
     private int free;
 
     Throttle(int limit) {
         this.free = limit;
     }
 
-    void execute(Runnable task, Executor workers) {
+    /** A task that still waits when its connection closes is dropped, so no more wait than there are connections. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is the same future.
+    void execute(Runnable task, Future<?> closed, Executor workers) {
         if (admit(task)) {
             workers.execute(() -> {
                 for (Runnable next = task; next != null; next = next()) {
                     next.run();
                 }
             });
+        } else {
+            closed.addListener(done -> withdraw(task));
         }
     }
 
@@ -33,10 +38,17 @@ final class Throttle {
         return true;
     }
 
+    private synchronized void withdraw(Runnable task) {
+        waiting.remove(task);
+    }
+
     private synchronized @Nullable Runnable next() {
         if (waiting.isEmpty()) {
             free++;
+            return null;
         }
-        return waiting.poll();
+        Runnable first = waiting.iterator().next();
+        waiting.remove(first);
+        return first;
     }
 }
