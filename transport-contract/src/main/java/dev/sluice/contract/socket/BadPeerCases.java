@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Bus;
-import dev.sluice.Hub;
 import dev.sluice.Inbox;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.contract.Await;
@@ -27,7 +26,8 @@ interface BadPeerCases extends SocketTransport {
     @ParameterizedTest
     @EnumSource
     default void garbageAWrongVersionAndAHugeFrameEachCloseThatPeerAtOnce(Role role, Rig rig) throws IOException {
-        var bystander = new Bystander(rig, rig.hub(PATIENT));
+        rig.hub(PATIENT);
+        var bystander = new Bystander(rig);
 
         RawPeer http = new RawPeer(rig, this, role).send("GET / HTTP/1.1\r\n\r\n".getBytes(US_ASCII));
         assertClosed(http, Frames.REASON_PROTOCOL, bystander, "does not speak");
@@ -44,7 +44,8 @@ interface BadPeerCases extends SocketTransport {
 
     @Test
     default void anEventThatClaimsTwoGibibytesOrHasABadTagClosesThatPeerAtOnce(Rig rig) throws IOException {
-        var bystander = new Bystander(rig, rig.hub(PATIENT));
+        rig.hub(PATIENT);
+        var bystander = new Bystander(rig);
 
         RawPeer huge =
                 new RawPeer(rig, this, Role.PULL).greet().send(Frames.publish("a", Integer.MIN_VALUE, new byte[9]));
@@ -57,7 +58,8 @@ interface BadPeerCases extends SocketTransport {
 
     @Test
     default void aHandshakeOrAChunkedEventThatNeverFinishesIsGivenUp(Rig rig) throws Exception {
-        var bystander = new Bystander(rig, rig.hub("connectTimeout=" + (rawTls().isPresent() ? "2s" : "250ms")));
+        rig.hub("connectTimeout=" + (rawTls().isPresent() ? "2s" : "250ms"));
+        var bystander = new Bystander(rig);
 
         // Beneath any TLS, whose handshake must have a deadline too.
         SocketChannel silent = rig.closeLater(SocketChannel.open(endpoint(rig.address(), Role.PULL)));
@@ -89,8 +91,8 @@ interface BadPeerCases extends SocketTransport {
 
     @Test
     default void oneConnectionTooManyIsTurnedAwayUntilAnotherLeaves(Rig rig) throws IOException {
-        Hub hub = rig.hub(PATIENT, "maxConnections=4");
-        var bystander = new Bystander(rig, hub);
+        rig.hub(PATIENT, "maxConnections=4");
+        var bystander = new Bystander(rig);
         RawPeer third = new RawPeer(rig, this, Role.PULL).greet();
         RawPeer fourth = new RawPeer(rig, this, Role.PUB).greet();
 
@@ -99,12 +101,13 @@ interface BadPeerCases extends SocketTransport {
 
         third.close();
         fourth.close();
-        new Bystander(rig, hub).assertUndisturbed();
+        new Bystander(rig).assertUndisturbed();
     }
 
     @Test
     default void oneSubscriptionTooManyClosesARawPeerAndIsRefusedToARealClient(Rig rig) throws IOException {
-        var bystander = new Bystander(rig, rig.hub(PATIENT, "maxSubscriptions=3"));
+        rig.hub(PATIENT, "maxSubscriptions=3");
+        var bystander = new Bystander(rig);
         RawPeer greedy = new RawPeer(rig, this, Role.PUB).greet();
         for (int id = 1; id <= 4; id++) {
             greedy.send(Frames.subscribe(id, "a"));

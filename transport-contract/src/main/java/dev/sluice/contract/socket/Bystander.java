@@ -3,23 +3,23 @@ package dev.sluice.contract.socket;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Bus;
-import dev.sluice.Hub;
 import dev.sluice.Inbox;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.contract.Await;
 import dev.sluice.contract.Payloads;
 import dev.sluice.contract.Rig;
 
-/** A well-behaved client that listens to everything, and must notice nothing of what others do. */
+/**
+ * A well-behaved client that listens to everything, and must notice nothing of what others do. It asks for the status
+ * itself, since {@code Hub.status} waits only for the hub's {@code connectTimeout}, which a case may make short.
+ */
 final class Bystander {
     private static final String NAME = "bystander";
 
-    private final Hub hub;
     private final Bus bus;
     private final Inbox inbox;
 
-    Bystander(Rig rig, Hub hub) {
-        this.hub = hub;
+    Bystander(Rig rig) {
         // Lazy, so that it also gets in where the hub has little patience with handshakes.
         this.bus = rig.bus("lazy=true", "name=" + NAME);
         this.inbox = Await.result(bus.inboxAsync(SubscribeOptions.of("*")));
@@ -30,13 +30,13 @@ final class Bystander {
     void assertUndisturbed() {
         bus.publish(NAME, Payloads.numbered(0));
         assertThat(Await.event(inbox).tag()).isEqualTo(NAME);
-        assertThat(hub.status().disconnects())
+        assertThat(bus.status().disconnects())
                 .noneMatch(closed -> closed.client().contains(NAME));
     }
 
     /** Checks as well that the hub's status gives these words as the reason for some other's disconnect. */
     void assertUndisturbedBy(String reason) {
-        Await.until("the status shows the disconnect: " + reason, () -> hub.status().disconnects().stream()
+        Await.until("the status shows the disconnect: " + reason, () -> bus.status().disconnects().stream()
                 .anyMatch(closed -> closed.reason().contains(reason)));
         assertUndisturbed();
     }
