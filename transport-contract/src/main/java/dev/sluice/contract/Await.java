@@ -50,7 +50,7 @@ public final class Await {
     }
 
     /** An inbox's next event or gap. */
-    public static Delivery delivery(Inbox inbox) {
+    static Delivery delivery(Inbox inbox) {
         Delivery next = inbox.poll(PATIENCE);
         if (next == null) {
             throw new AssertionError("gave up waiting for a delivery");

@@ -8,8 +8,14 @@ import java.util.SplittableRandom;
 
 /** Payloads that carry a number, so that order and loss can be checked. */
 public final class Payloads {
+    /** The size around whose multiples a transport is likely to cut an event. */
+    static final int CHUNK = 64 * 1024;
+
+    /** The default of {@code maxEventSize}. */
+    static final int DEFAULT_CAP = 1024 * 1024;
+
     /** The smallest size that {@link #sized} can make. */
-    static final int MIN_SIZE = 19;
+    private static final int MIN_SIZE = 19;
 
     private Payloads() {}
 

@@ -62,7 +62,7 @@ public final class Recorder implements Handler {
     }
 
     /** How many events and gaps there are so far. */
-    public synchronized int size() {
+    synchronized int size() {
         return deliveries.size();
     }
 

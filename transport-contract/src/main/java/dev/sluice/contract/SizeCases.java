@@ -1,5 +1,7 @@
 package dev.sluice.contract;
 
+import static dev.sluice.contract.Payloads.CHUNK;
+import static dev.sluice.contract.Payloads.DEFAULT_CAP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Bus;
@@ -16,9 +18,6 @@ import org.junit.jupiter.api.Test;
 
 /** Events arrive whole up to {@code maxEventSize}, and are refused above it. */
 interface SizeCases {
-    int CHUNK = 64 * 1024;
-    int DEFAULT_CAP = 1024 * 1024;
-
     @Test
     default void oneByteOverTheCapFailsAtTheSenderAndTheConnectionLivesOn(Rig rig) {
         Hub hub = rig.hub();

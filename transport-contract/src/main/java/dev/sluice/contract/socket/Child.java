@@ -19,7 +19,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** A child process that a test talks to in lines. It is killed after the test. */
+/** A child process that a test talks to in lines. It is killed after the test. One thread at a time uses it. */
 public final class Child implements AutoCloseable {
     private final BlockingQueue<String> lines = new LinkedBlockingQueue<>();
     private final Path errors;
@@ -52,7 +52,7 @@ public final class Child implements AutoCloseable {
     }
 
     /** Starts a hub in a JVM of its own, and waits until it listens. */
-    public static Child hub(Rig rig, String... settings) {
+    static Child hub(Rig rig, String... settings) {
         Child hub = start(rig, HubProgram.class, hubAddress(rig, settings));
         hub.expect(HubProgram.BOUND);
         return hub;
@@ -74,12 +74,12 @@ public final class Child implements AutoCloseable {
     }
 
     /** The test's address with all of a hub's settings in it. */
-    public static String hubAddress(Rig rig, String... settings) {
+    static String hubAddress(Rig rig, String... settings) {
         return rig.address() + query(rig.hubOptions(settings));
     }
 
     /** The test's address with all of a client's settings in it. */
-    public static String clientAddress(Rig rig, String... settings) {
+    static String clientAddress(Rig rig, String... settings) {
         return rig.address() + query(rig.clientOptions(settings));
     }
 
@@ -111,7 +111,7 @@ public final class Child implements AutoCloseable {
     }
 
     /** Sends a signal, such as {@code STOP}. */
-    public void signal(String name) throws IOException {
+    void signal(String name) throws IOException {
         Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
         assertThat(Await.result(kill.onExit()).exitValue()).isZero();
     }

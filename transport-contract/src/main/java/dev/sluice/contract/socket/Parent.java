@@ -19,7 +19,7 @@ public final class Parent {
     }
 
     /** Waits until the test is gone. */
-    public static void outlive() {
+    static void outlive() {
         obey(line -> {});
     }
 
