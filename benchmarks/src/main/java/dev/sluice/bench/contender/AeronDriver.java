@@ -9,7 +9,7 @@ import org.agrona.concurrent.SleepingMillisIdleStrategy;
 /** Aeron's media driver in its own process. No event passes through it, so one sleepy thread leaves the most CPU. */
 final class AeronDriver {
     static final String JVM_FLAGS =
-            "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED" + " -Dagrona.disable.bounds.checks=true";
+            "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED -Dagrona.disable.bounds.checks=true";
 
     private AeronDriver() {}
 

@@ -95,6 +95,7 @@ final class Audience {
         });
     }
 
+    /** The handler's thread owns the counts until {@code ended} completes. */
     private static final class Account implements Handler {
         private final CountDownLatch gate;
         private final CompletableFuture<Boolean> ended = new CompletableFuture<>();

@@ -11,7 +11,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** A child process. It and its descendants end when its owner is closed or this JVM exits. */
+/** A child process. It and its descendants end when its owner is closed or this JVM exits. One thread asks. */
 public final class Child {
     /** How long a child may take over anything that should be quick. It only guards against a hang. */
     public static final Duration PATIENCE = Duration.ofSeconds(60);

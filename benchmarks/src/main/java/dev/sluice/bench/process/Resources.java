@@ -8,7 +8,7 @@ import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 
-/** Things to close together, last first. */
+/** Things to close together, last first. Thread-safe. */
 public final class Resources implements AutoCloseable {
     /** What must not outlive this JVM even when it is interrupted: children and directories. */
     private static final Resources AT_EXIT = new Resources();
