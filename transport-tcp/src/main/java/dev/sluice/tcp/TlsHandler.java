@@ -57,7 +57,7 @@ final class TlsHandler extends SslHandler {
     protected void decode(ChannelHandlerContext ctx, ByteBuf in, List<Object> out) throws SSLException {
         if (!handshakeFuture().isDone() && in.readableBytes() > MAX_WAITING_BYTES) {
             in.skipBytes(in.readableBytes());
-            throw new SSLException("over " + MAX_WAITING_BYTES + " bytes came before its end");
+            throw new SSLException("over " + MAX_WAITING_BYTES + " bytes came before the end of the handshake");
         }
         super.decode(ctx, in, out);
     }

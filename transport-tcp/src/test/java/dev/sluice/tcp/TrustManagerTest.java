@@ -15,6 +15,9 @@ import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
 import dev.sluice.contract.Gate;
 import dev.sluice.contract.Rig;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -67,6 +70,24 @@ class TrustManagerTest implements OverTls {
         Inbox inbox = other.inbox("*");
         other.publish("a", numbered(1));
         assertThat(Await.event(inbox).tag()).isEqualTo("a");
+    }
+
+    @Test
+    @SuppressWarnings("FutureReturnValueIgnored") // The hub may hang up before the write ends.
+    void aPeerCannotPileUpBytesBehindOneThatBlocks(Rig rig) throws IOException {
+        Gate gate = rig.gate();
+        Hub hub = rig.bind(rig.address(), checking(name -> gate.pass()));
+        Socket plain = rig.closeLater(new Socket(InetAddress.getLoopbackAddress(), Ports.of(rig.address())));
+        Socket eager =
+                rawTls().orElseThrow().getSocketFactory().createSocket(plain, "localhost", plain.getPort(), true);
+
+        rig.call(() -> {
+            eager.getOutputStream().write(new byte[1 << 20]);
+            return true;
+        });
+
+        Await.until("the hub drops the peer", () -> !hub.status().disconnects().isEmpty());
+        assertThat(hub.status().disconnects().get(0).reason()).contains("262144 bytes", "handshake");
     }
 
     @Test
