@@ -44,6 +44,7 @@ interface NetworkCases extends SocketTransport {
 
         proxy.thaw();
         bus.publish("after", Payloads.numbered(2));
+        bus.flush();
         Expect.inOrder(recorder.awaitEvents(3), 3);
     }
 

@@ -64,6 +64,7 @@ class RulesTest implements OverTls {
         assertThat(Expect.failure(DENIED, () -> Await.result(denied))).hasMessageContaining("denied");
         Await.result(allowed);
         web1.publish("ret/web1", numbered(3));
+        web1.flush();
         assertThat(Payloads.numberOf(Await.event(all))).isEqualTo(3);
     }
 

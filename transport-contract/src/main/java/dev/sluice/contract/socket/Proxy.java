@@ -31,7 +31,10 @@ public final class Proxy {
     private volatile LongSupplier budgets = () -> Long.MAX_VALUE;
     private volatile LongPredicate splits = offset -> false;
 
-    /** Listens at a fresh address until the test ends. */
+    /**
+     * Listens at a fresh address until the test ends. It closes before its clients do, so a test flushes them, or their close
+     * waits out {@code closeTimeout} for an acknowledgement that cannot come.
+     */
     public Proxy(Rig rig, SocketTransport transport) throws IOException {
         this.rig = rig;
         this.address = rig.freshAddress();

@@ -53,6 +53,7 @@ interface StreamCases extends SocketTransport {
             bus.publish("a", Payloads.sized(size, size));
             assertThat(Await.event(inbox).payload()).isEqualTo(Payloads.sized(size, size));
         }
+        bus.flush();
     }
 
     @Test
