@@ -14,6 +14,10 @@ import javax.net.ssl.SSLContext;
 
 /** Runs a test class on {@code tls://} with client certificates. */
 interface OverTls extends OverTcp {
+    /** Made once, since a context takes longer to make than a connection. */
+    Optional<SSLContext> RAW_TLS = Authority.context(FLEET.issue("client", request -> request), FLEET.trustManager())
+            .sslContext();
+
     @Override
     default String freshAddress(Path directory) {
         return "tls://127.0.0.1:" + Ports.free();
@@ -31,8 +35,7 @@ interface OverTls extends OverTcp {
 
     @Override
     default Optional<SSLContext> rawTls() {
-        return Authority.context(FLEET.issue("client", request -> request), FLEET.trustManager())
-                .sslContext();
+        return RAW_TLS;
     }
 
     /** Connects to the rig's hub with a certificate of this name. */

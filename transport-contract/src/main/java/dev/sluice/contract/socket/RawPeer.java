@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
@@ -31,6 +32,7 @@ final class RawPeer implements AutoCloseable {
         this.channel = rig.closeLater(SocketChannel.open(transport.endpoint(rig.address(), role)));
         Optional<SSLContext> tls = transport.rawTls();
         if (tls.isPresent() && channel.getRemoteAddress() instanceof InetSocketAddress hub) {
+            channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             Socket secured = tls.get()
                     .getSocketFactory()
                     .createSocket(channel.socket(), hub.getHostString(), hub.getPort(), true);
