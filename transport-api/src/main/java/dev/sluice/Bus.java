@@ -60,6 +60,7 @@ public interface Bus extends AutoCloseable {
 
     /**
      * Waits until every event published before this call has an outcome. Timing out cancels nothing.
+     * Receipts complete on other threads, perhaps just after this returns, so join one to learn its outcome.
      *
      * @throws SluiceException on timeout, or for the events without a receipt that failed and were not reported yet
      */
@@ -105,7 +106,8 @@ public interface Bus extends AutoCloseable {
     /**
      * Stops deliveries, lets running handlers finish and publish, then flushes, all within {@code closeTimeout}. It
      * keeps the last fifth of that time, at most a second, for interrupting handlers and ending threads. Blocked
-     * callers wake with {@link SluiceException.Reason#CLOSED}. The bus is closed even if this throws.
+     * callers wake with {@link SluiceException.Reason#CLOSED}. An interrupt ends the waiting, but
+     * a flag that was set before the call does not; either stays set. The bus is closed even if this throws.
      *
      * <p>A close that meets another waits for it and has the same outcome; from a handler, a listener or a future's
      * continuation it returns at once instead, and reports nothing. A later close does nothing.

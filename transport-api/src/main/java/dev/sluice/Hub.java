@@ -43,7 +43,8 @@ public interface Hub extends AutoCloseable {
 
     /**
      * Stops accepting events, delivers the log to connected subscribers and frees the addresses, within
-     * {@code closeTimeout}. What is still undelivered then is logged. Closing again does nothing more.
+     * {@code closeTimeout}. What is still undelivered then is logged. An interrupt counts as it
+     * does in {@link Bus#close}. Closing again does nothing more.
      */
     @Override
     void close();

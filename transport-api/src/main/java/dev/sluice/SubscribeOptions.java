@@ -62,7 +62,7 @@ public final class SubscribeOptions {
      * Subscribing throws an {@link IllegalArgumentException} if the text is no cursor.
      */
     public SubscribeOptions after(String cursor) {
-        return new SubscribeOptions(patterns, false, Objects.requireNonNull(cursor), hold, executor);
+        return new SubscribeOptions(patterns, false, Objects.requireNonNull(cursor, "cursor"), hold, executor);
     }
 
     /**
@@ -76,9 +76,13 @@ public final class SubscribeOptions {
         return new SubscribeOptions(patterns, fromStart, cursor, hold, executor);
     }
 
-    /** Runs the handler on this executor, still one delivery at a time and in order. An inbox takes none. */
+    /**
+     * Runs the handler on this executor, still one delivery at a time and in order. An inbox takes none. An
+     * {@code ExecutorService} that is full is asked again; one that has shut down, or any other executor that rejects the
+     * task, ends the subscription through {@link Handler#onFailure}. It must never discard a task in silence.
+     */
     public SubscribeOptions withExecutor(Executor executor) {
-        return new SubscribeOptions(patterns, fromStart, cursor, hold, executor);
+        return new SubscribeOptions(patterns, fromStart, cursor, hold, Objects.requireNonNull(executor, "executor"));
     }
 
     /** The patterns. */

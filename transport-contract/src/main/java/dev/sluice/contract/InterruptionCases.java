@@ -26,6 +26,24 @@ interface InterruptionCases {
     }
 
     @Test
+    default void anInterruptStopsALoopThatPollsABacklog(Rig rig) {
+        rig.hub();
+        Bus bus = rig.bus();
+        Inbox inbox = bus.inbox("*");
+        Inbox witness = bus.inbox("*");
+        bus.publish("a", Map.of());
+        Await.event(witness);
+
+        Await.result(rig.run(() -> {
+            Thread.currentThread().interrupt();
+            Expect.failure(Reason.INTERRUPTED, () -> inbox.poll(Duration.ZERO));
+            assertThat(Thread.interrupted()).as("the interrupt flag").isTrue();
+        }));
+
+        assertThat(Await.event(inbox).tag()).isEqualTo("a");
+    }
+
+    @Test
     default void anInterruptedPublishFlushOrSubscribeLeavesNothingBehind(Rig rig) {
         Bus bus = rig.bus("lazy=true", "queueSize=1MiB", "publishTimeout=1h", "connectTimeout=1h");
         int taken = Floods.fill(bus, "a");

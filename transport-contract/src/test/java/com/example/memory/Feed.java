@@ -103,6 +103,9 @@ final class Feed implements Inbox {
 
     @Override
     public @Nullable Delivery poll(Duration timeout) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new SluiceException(Reason.INTERRUPTED, "the poll was interrupted");
+        }
         synchronized (place) {
             Delivery next = take(timeout);
             if (next != null) {

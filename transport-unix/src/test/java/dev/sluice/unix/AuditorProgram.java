@@ -13,6 +13,6 @@ final class AuditorProgram {
 
     public static void main(String[] args) {
         System.out.println(Bus.connect(args[0]).inbox(AUDIT).cursor());
-        Parent.outlive();
+        Parent.obey(line -> {});
     }
 }

@@ -8,6 +8,9 @@ import dev.sluice.SluiceException;
 import dev.sluice.core.io.Notices;
 import dev.sluice.spi.Text;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
     /** After this many parcels a user's executor gets its thread back, for it may have few. */
     private static final int TURN = 16;
+
+    private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long MAX_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     /** Made beforehand, since the likeliest cause is a full heap. */
     @SuppressWarnings("StaticAssignmentOfThrowable")
@@ -56,12 +62,32 @@ final class Dispatcher {
 
     private void submit(Executor executor) {
         try {
-            executor.execute(this::drain);
+            long pauseNanos = FIRST_PAUSE_NANOS;
+            while (!offer(executor) && !mailbox.isClosed()) {
+                TimeUnit.NANOSECONDS.sleep(pauseNanos);
+                pauseNanos = Math.min(2 * pauseNanos, MAX_PAUSE_NANOS);
+            }
         } catch (Throwable rejection) {
             end(new SluiceException(
                     SluiceException.Reason.FAILED,
                     "the executor of " + name() + " rejected its handler; close the subscription before its executor",
                     rejection));
+        }
+    }
+
+    /** False if the executor is a pool that is merely full. One that has shut down might drop the task in silence. */
+    private boolean offer(Executor executor) {
+        if (executor instanceof ExecutorService pool && pool.isShutdown()) {
+            throw new RejectedExecutionException("it has been shut down");
+        }
+        try {
+            executor.execute(this::drain);
+            return true;
+        } catch (RejectedExecutionException e) {
+            if (executor instanceof ExecutorService) {
+                return false;
+            }
+            throw e;
         }
     }
 

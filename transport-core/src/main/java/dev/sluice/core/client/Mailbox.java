@@ -142,6 +142,10 @@ public final class Mailbox {
 
     /** Takes the next delivery, waiting for it, and counts it as handled. */
     public @Nullable Delivery poll(Duration timeout) {
+        // Otherwise a loop that polls a backlog could not be stopped.
+        if (Thread.currentThread().isInterrupted()) {
+            throw Deadline.interrupted("an event");
+        }
         lock.lock();
         try {
             Deadline deadline = queue.first == null ? Deadline.after(timeout) : null;

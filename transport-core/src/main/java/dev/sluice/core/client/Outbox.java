@@ -120,8 +120,9 @@ public final class Outbox {
             if (!awaitOutcomes(target, deadline, session)) {
                 throw new SluiceException(
                         Reason.TIMEOUT,
-                        "flush waited " + Deadline.spell(deadline.timeout()) + " and " + Failures.events(target - first)
-                                + " are unconfirmed, and still queued; " + session.diagnosis());
+                        "flush waited " + Deadline.spell(deadline.timeout()) + " and left "
+                                + Failures.events(target - first) + " unconfirmed, and still queued; "
+                                + session.diagnosis());
             }
             SluiceException failure = failures.report(mark);
             if (failure != null) {

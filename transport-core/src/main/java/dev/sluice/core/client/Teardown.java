@@ -24,24 +24,30 @@ record Teardown(Client client, Session session, Subscriptions subscriptions, Wor
     public @Nullable SluiceException shutDown(SluiceException reason, Deadline deadline) {
         boolean failed = reason.reason() == Reason.FAILED;
         Deadline work = Closer.beforeTeardown(deadline);
+        long keptNanos = deadline.endNanos() - work.endNanos();
         if (failed) {
             halt(reason);
-        } else {
-            letHandlersFinish(reason, work);
+        } else if (!letHandlersFinish(reason, work)) {
+            // They have used up the time, but what they published last still needs its answer.
+            work = new Deadline(work.timeout(), work.endNanos() + keptNanos / 2);
         }
         long mark = client.outbox().drain(work, session);
+        boolean interrupted = Thread.interrupted();
         String why = failed
                 ? String.valueOf(reason.getMessage())
-                : "the bus closed, having waited up to " + Deadline.spell(deadline.timeout()) + " (closeTimeout); "
-                        + session.diagnosis();
+                : interrupted
+                        ? "the close was interrupted"
+                        : "the bus closed, having waited up to " + Deadline.spell(deadline.timeout())
+                                + " (closeTimeout); " + session.diagnosis();
 
-        boolean interrupted = Thread.interrupted();
-        long goodbyeNanos = Math.min(deadline.leftNanos(), deadline.endNanos() - work.endNanos());
+        long goodbyeNanos = Math.min(deadline.leftNanos(), keptNanos);
         deadline.atLeast(Closer.TEARDOWN).tryAwait(session.stop(goodbyeNanos));
         SluiceException problem = client.outbox().abandon(mark, why);
         Deadline last = (interrupted ? Deadline.after(Duration.ZERO) : deadline).atLeast(LEAST_FOR_HANDLERS);
         if (!failed && !last.tryAwait(subscriptions.consumers.whenQuiet())) {
-            problem = stillRunning(deadline, problem);
+            problem = stillRunning(
+                    interrupted ? "an interrupted close" : Deadline.spell(deadline.timeout()) + " (closeTimeout)",
+                    problem);
         }
         client.announcer().announce(StateListener.State.CLOSED, failed ? reason : null);
         threads.release().accept(deadline.atLeast(Closer.TEARDOWN));
@@ -56,8 +62,8 @@ record Teardown(Client client, Session session, Subscriptions subscriptions, Wor
         return problem;
     }
 
-    /** Until the deadline they may still publish. */
-    private void letHandlersFinish(SluiceException reason, Deadline deadline) {
+    /** Says whether they did. Until the deadline they may still publish. */
+    private boolean letHandlersFinish(SluiceException reason, Deadline deadline) {
         Consumers consumers = subscriptions.consumers;
         client.outbox().close(reason, false);
         subscriptions.dropAll(reason);
@@ -67,14 +73,14 @@ record Teardown(Client client, Session session, Subscriptions subscriptions, Wor
             client.notices().warn("Closing interrupts the handlers of " + String.join(", ", consumers.names()));
             consumers.interrupt();
         }
+        return quiet;
     }
 
-    private SluiceException stillRunning(Deadline deadline, @Nullable SluiceException problem) {
+    private SluiceException stillRunning(String waited, @Nullable SluiceException problem) {
         return new SluiceException(
                 problem == null ? Reason.TIMEOUT : problem.reason(),
                 (problem == null ? "" : problem.getMessage() + "; and ") + "the handlers of "
                         + String.join(", ", subscriptions.consumers.names())
-                        + " are still running after " + Deadline.spell(deadline.timeout())
-                        + " (closeTimeout) and an interrupt; make them end when interrupted");
+                        + " are still running after " + waited + " and an interrupt; make them end when interrupted");
     }
 }

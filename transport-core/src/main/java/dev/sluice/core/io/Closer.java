@@ -55,17 +55,23 @@ public final class Closer {
         Deadline deadline = Deadline.after(timeout);
         boolean closedBefore = problem.isDone();
         reason.compareAndSet(null, new SluiceException(SluiceException.Reason.CLOSED, "the " + what + " is closed"));
-        if (!tryShutDown(deadline)) {
-            if (!mayWait) {
-                return;
+        // A thread that unwinds from an interrupt closes with its flag set, which must not cost the queued events.
+        boolean unwinding = Thread.interrupted();
+        try {
+            if (!tryShutDown(deadline)) {
+                if (!mayWait) {
+                    return;
+                }
+                Deadline.after(timeout.plus(TEARDOWN)).tryAwait(problem);
             }
-            Deadline.after(timeout.plus(TEARDOWN)).tryAwait(problem);
-        }
-        if (mayWait
-                && !ownerClosed.getAndSet(true)
-                && Objects.requireNonNull(reason.get()).reason() == SluiceException.Reason.FAILED) {
-            // A failure leaves the workers running, so that handlers get what had arrived.
-            workers.close(deadline);
+            if (mayWait && !ownerClosed.getAndSet(true) && hasFailed()) {
+                // A failure leaves the workers running, so that handlers get what had arrived.
+                workers.close(deadline);
+            }
+        } finally {
+            if (unwinding) {
+                Thread.currentThread().interrupt();
+            }
         }
         SluiceException outcome = problem.getNow(null);
         if (outcome != null && !(problemTold.getAndSet(true) && closedBefore)) {
@@ -91,6 +97,11 @@ public final class Closer {
             }
             steps.get().halt(failure);
         }
+    }
+
+    private boolean hasFailed() {
+        SluiceException closing = reason.get();
+        return closing != null && closing.reason() == SluiceException.Reason.FAILED;
     }
 
     private boolean tryShutDown(Deadline deadline) {

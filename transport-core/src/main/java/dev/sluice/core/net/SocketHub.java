@@ -123,8 +123,10 @@ final class SocketHub implements Hub {
         private void deliverLog(Deadline deadline) {
             List<String> waiting = deadline.tryAwait(core.close()) ? List.of() : core.clients();
             if (!waiting.isEmpty()) {
-                notices.warn("Closing with events undelivered after " + Deadline.spell(deadline.timeout())
-                        + " (closeTimeout) to " + waiting.get(0)
+                String waited = Thread.currentThread().isInterrupted()
+                        ? "an interrupt"
+                        : Deadline.spell(deadline.timeout()) + " (closeTimeout)";
+                notices.warn("Closing with events undelivered after " + waited + " to " + waiting.get(0)
                         + (waiting.size() > 1 ? " and " + (waiting.size() - 1) + " more" : ""));
             }
         }
