@@ -24,10 +24,10 @@ jobs:
           distribution: temurin
           java-version: ${{ matrix.java }}
           cache: maven
-      - name: Install the linter and the benchmarks' peers
+      - name: Install the linters and the benchmarks' peers
         if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y shellcheck nats-server redis-server
-      - name: Install the linter and the benchmarks' peers
+        run: sudo apt-get update && sudo apt-get install -y shellcheck mypy nats-server redis-server
+      - name: Install the linters and the benchmarks' peers
         if: runner.os == 'macOS'
-        run: brew install shellcheck nats-server redis
+        run: brew install shellcheck mypy nats-server redis
       - run: .ci/run
