@@ -81,7 +81,8 @@ public interface Bus extends AutoCloseable {
 
     /**
      * Subscribes without waiting, for as long as the hub takes to appear. The future completes when the subscription is
-     * live, and cancelling it withdraws the subscription.
+     * live, and cancelling it withdraws the subscription. To get what this client publishes meanwhile, use
+     * {@link SubscribeOptions#fromStart}.
      */
     CompletableFuture<Subscription> subscribeAsync(SubscribeOptions options, Handler handler);
 

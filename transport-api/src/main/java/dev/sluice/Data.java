@@ -38,13 +38,13 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
         this.items = items;
     }
 
-    /** Makes a map of these pairs as they are, for encoding one with repeated keys. */
+    /** Makes a map of these pairs, for encoding one with repeated keys. Nested values stay as they are given. */
     public static Data ofPairs(List<? extends Map.Entry<?, ?>> pairs) {
         @Nullable Object[] items = new Object[pairs.size() * 2];
         int next = 0;
         for (Map.Entry<?, ?> pair : pairs) {
             items[next++] = pair.getKey();
-            items[next++] = pair.getValue();
+            items[next++] = widen(pair.getValue());
         }
         return new Data(items);
     }
@@ -149,8 +149,8 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
         return new SimpleImmutableEntry<>(items[start], items[start + 1]);
     }
 
-    private static @Nullable Object widen(@Nullable Object key) {
-        return key instanceof Integer small ? (Object) small.longValue() : key;
+    private static @Nullable Object widen(@Nullable Object item) {
+        return item instanceof Integer small ? (Object) small.longValue() : item;
     }
 
     private Map<Object, Integer> index() {

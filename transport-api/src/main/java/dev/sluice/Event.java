@@ -1,5 +1,7 @@
 package dev.sluice;
 
+import java.time.Instant;
+
 /** A received event. It is immutable, and may be kept or handed to other threads. A small one may share up to 4 KiB with its neighbours, which keeping it keeps too. */
 public non-sealed interface Event extends Delivery {
     /** The tag that it was published under. */
@@ -16,6 +18,9 @@ public non-sealed interface Event extends Delivery {
     default Data data() {
         return payload().data();
     }
+
+    /** When the hub accepted it, to the millisecond and by the hub's clock. Where the hub does not say, when it arrived. */
+    Instant time();
 
     /** Who published it, as the hub saw them. */
     Sender sender();

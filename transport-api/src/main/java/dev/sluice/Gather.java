@@ -52,7 +52,8 @@ public final class Gather {
     }
 
     /**
-     * Waits for this many agents, whichever answer first.
+     * Waits for this many agents, whichever answer first. A name with a slash does not count, so that an agent's
+     * {@code ret/web1/progress} is not taken for a second agent.
      *
      * @throws IllegalArgumentException if the pattern is wrong or the count is below one
      */
@@ -95,7 +96,7 @@ public final class Gather {
     }
 
     /**
-     * What a gather found. Later versions may add components, and will keep this constructor.
+     * What a gather found.
      *
      * @param replies each agent's reply by its name, in order of arrival; empty when they were streamed
      * @param answered the agents that answered, in order of arrival

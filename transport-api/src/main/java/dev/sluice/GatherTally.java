@@ -18,7 +18,7 @@ final class GatherTally {
     private final List<Gap> gaps = new ArrayList<>();
     private long forged;
 
-    /** With no agents named, anyone may answer. */
+    /** With no agents named, anyone may answer, but a tag below an agent's reply is no other agent. */
     GatherTally(ReplyPattern pattern, Set<String> agents, int wanted, BiConsumer<String, Event> onReply) {
         this.pattern = pattern;
         this.agents = agents;
@@ -30,7 +30,7 @@ final class GatherTally {
     @Nullable
     String agentOf(String tag) {
         String name = pattern.nameIn(tag);
-        return name != null && (agents.isEmpty() || agents.contains(name)) ? name : null;
+        return name != null && (agents.isEmpty() ? name.indexOf('/') < 0 : agents.contains(name)) ? name : null;
     }
 
     void add(Delivery delivery) {

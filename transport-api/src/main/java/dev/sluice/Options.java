@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public final class Options {
     /** Sets a setting as an address would spell it, such as {@code with("sndbuf", "8KiB")}. */
     public Options with(String name, String value) {
         var changed = new HashMap<>(settings);
-        changed.put(name, value);
+        changed.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(value, name));
         return new Options(Map.copyOf(changed), rules, listener, sslContext);
     }
 
@@ -51,24 +52,30 @@ public final class Options {
 
     /** Sets a duration, rounded up to the millisecond. */
     public Options with(String name, Duration value) {
-        return with(name, (value.isNegative() ? value : value.plusNanos(999_999)).toMillis() + "ms");
+        // Days, for what no setting allows and milliseconds might not hold.
+        boolean vast = Math.abs(value.toDays()) > 1000;
+        return with(
+                name,
+                vast
+                        ? value.toDays() + "d"
+                        : (value.isNegative() ? value : value.plusNanos(999_999)).toMillis() + "ms");
     }
 
     /** Adds a rule to a hub. A hub with no rules allows everything; one with rules allows nothing else. */
     public Options withRule(Rule rule) {
         var changed = new ArrayList<>(rules);
-        changed.add(rule);
+        changed.add(Objects.requireNonNull(rule, "rule"));
         return new Options(settings, List.copyOf(changed), listener, sslContext);
     }
 
     /** Sets the listener for changes of state. */
     public Options withListener(StateListener listener) {
-        return new Options(settings, rules, listener, sslContext);
+        return new Options(settings, rules, Objects.requireNonNull(listener, "listener"), sslContext);
     }
 
-    /** Sets the keys and trust for {@code tls://}, in place of PEM files. */
+    /** Sets the keys and trust for {@code tls://}, in place of PEM files. Without such an address it is an error. */
     public Options withSslContext(SSLContext sslContext) {
-        return new Options(settings, rules, listener, sslContext);
+        return new Options(settings, rules, listener, Objects.requireNonNull(sslContext, "sslContext"));
     }
 
     /** The named settings. */

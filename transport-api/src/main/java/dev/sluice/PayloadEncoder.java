@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import dev.sluice.spi.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
@@ -29,6 +30,8 @@ final class PayloadEncoder {
             byte[] bytes = encoder.output.take();
             ENCODERS.give(encoder);
             return bytes;
+        } catch (Unencodable e) {
+            throw new IllegalArgumentException(e.explain());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -79,9 +82,7 @@ final class PayloadEncoder {
         } else if (value instanceof RawString raw) {
             string(raw.bytes());
         } else {
-            throw new IllegalArgumentException(
-                    "a payload cannot hold a " + value.getClass().getTypeName()
-                            + "; convert it to a map, list, text, number, boolean, byte[] or Instant");
+            throw new Unencodable(value.getClass());
         }
     }
 
@@ -123,7 +124,11 @@ final class PayloadEncoder {
         out.packMapHeader(left);
         for (Map.Entry<?, ?> entry : map.entrySet()) {
             key(entry.getKey(), depth);
-            value(entry.getValue(), depth);
+            try {
+                value(entry.getValue(), depth);
+            } catch (Unencodable e) {
+                throw e.under(entry.getKey());
+            }
             left--;
         }
         if (left != 0) {
@@ -136,6 +141,31 @@ final class PayloadEncoder {
         out.packArrayHeader(items.length);
         for (Object item : items) {
             value(item, depth);
+        }
+    }
+
+    /** A value of a type that msgpack lacks. It learns its key on the way up, so that encoding tracks nothing. */
+    private static final class Unencodable extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        private final Class<?> type;
+        private String place = "";
+
+        Unencodable(Class<?> type) {
+            super(null, null, false, false);
+            this.type = type;
+        }
+
+        Unencodable under(@Nullable Object key) {
+            if (place.isEmpty() && key instanceof String text) {
+                place = " (under the key " + Text.quote(text) + ")";
+            }
+            return this;
+        }
+
+        String explain() {
+            return "a payload cannot hold a " + type.getTypeName() + place
+                    + "; convert it to a map, list, text, number, boolean, byte[] or Instant";
         }
     }
 

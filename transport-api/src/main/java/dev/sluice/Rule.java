@@ -1,6 +1,7 @@
 package dev.sluice;
 
 import dev.sluice.spi.Text;
+import java.util.Objects;
 
 /**
  * Allows verified clients one action. A client whose identity the hub cannot verify matches no rule.
@@ -12,6 +13,10 @@ import dev.sluice.spi.Text;
 public record Rule(Action action, String who, String pattern) {
     /** Checks the spelling of {@code who} and of the pattern. */
     public Rule {
+        if (Objects.requireNonNull(action, "action") == Action.STATUS && !pattern.equals("*")) {
+            throw new IllegalArgumentException(
+                    "the status is allowed whole or not at all, so its pattern must be *, not " + Text.quote(pattern));
+        }
         if (!who.equals("*") && !who.matches("(?s)(user|cert):.+")) {
             throw new IllegalArgumentException("a rule is for user:NAME, cert:NAME or *, not for " + Text.quote(who));
         }

@@ -6,8 +6,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /**
- * A hub at one moment. Sizes are in bytes. Later versions may add components to these records, and will keep their
- * constructors; read them through the accessors rather than record patterns.
+ * A hub at one moment. Sizes are in bytes.
  *
  * @param addresses where it listens
  * @param io its I/O backend: {@code epoll}, {@code kqueue} or {@code nio}

@@ -33,6 +33,11 @@ class DataTest {
             .data();
 
     @Test
+    void theGettersReadAMapMadeOfPairs() {
+        assertThat(Data.ofPairs(List.of(Map.entry("n", 1))).getLong("n")).isEqualTo(1);
+    }
+
+    @Test
     void typedGettersReadTheirTypes() {
         assertThat(data.getString("text")).isEqualTo("a");
         assertThat(data.getLong("int")).isEqualTo(7);

@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.AbstractMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -52,6 +53,7 @@ class PayloadEncodingTest {
                 arguments(Map.of("v", BigInteger.ONE.shiftLeft(64)), "outside -2^63 to 2^64-1"),
                 arguments(Map.of("v", new BigInteger("-9223372036854775809")), "outside -2^63 to 2^64-1"),
                 arguments(Map.of("v", new Object()), "cannot hold a java.lang.Object"),
+                arguments(Map.of("job", Map.of("ids", List.of(Thread.State.NEW))), "(under the key \"ids\")"),
                 arguments(cycle, "limit of 256 levels"),
                 arguments(new Miscounted(), "changed size"));
     }

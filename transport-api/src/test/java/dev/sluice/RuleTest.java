@@ -35,6 +35,13 @@ class RuleTest {
     }
 
     @Test
+    void aStatusRuleTakesNoPattern() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new Rule(Rule.Action.STATUS, "*", "job/*"))
+                .withMessageContaining("must be *");
+    }
+
+    @Test
     void optionsKeepRulesInOrderWithoutChangingTheOriginal() {
         Options one = Options.defaults().withRule(Rule.status("*"));
         Options two = one.withRule(Rule.publish("*", "a")).with("logSize", "1MiB");

@@ -83,6 +83,15 @@ public record Settings(Map<String, String> values) {
                 "a duration up to 365d, written like 500ms, 2s or 1h"));
     }
 
+    /** A duration as {@link #duration} reads it, but not zero. */
+    public Duration positiveDuration(String name, Duration fallback) {
+        Duration duration = duration(name, fallback);
+        if (duration.isZero()) {
+            throw invalid(name, "more than zero");
+        }
+        return duration;
+    }
+
     private long quantity(String name, long fallback, Map<String, Long> units, long min, long max, String allowed) {
         String value = values.get(name);
         if (value == null) {

@@ -3,7 +3,9 @@ package dev.sluice.spi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.sluice.Options;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -38,6 +40,23 @@ class SettingsTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> x(text).duration("x", Duration.ZERO))
                 .withMessageContainingAll(text, "500ms");
+    }
+
+    @Test
+    void aDurationTooLongForMillisecondsIsRefusedLikeAnyOther() {
+        var settings = new Settings(
+                Options.defaults().with("x", ChronoUnit.FOREVER.getDuration()).settings());
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> settings.duration("x", Duration.ZERO))
+                .withMessageContaining("up to 365d");
+    }
+
+    @Test
+    void aDeadlineThatCouldNeverBeMetIsRefused() {
+        assertThat(x("1ms").positiveDuration("x", Duration.ZERO)).isEqualTo(Duration.ofMillis(1));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> x("0s").positiveDuration("x", Duration.ofSeconds(1)))
+                .withMessageContaining("more than zero");
     }
 
     @Test

@@ -6,6 +6,8 @@ import dev.sluice.Bus;
 import dev.sluice.Event;
 import dev.sluice.Inbox;
 import dev.sluice.SubscribeOptions;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each matching event arrives once, intact and in the log's order. */
 interface DeliveryCases {
     @Test
-    default void anEventArrivesWithItsTagDataAndSender(Rig rig) {
+    default void anEventArrivesWithItsTagDataTimeAndSender(Rig rig) {
+        Instant before = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         rig.hub();
         Inbox inbox = rig.bus().inbox("job/*/ret");
 
@@ -28,6 +31,7 @@ interface DeliveryCases {
         assertThat(event.tag()).isEqualTo("job/größe ☃/ret");
         assertThat(event.data().getLong("retcode")).isZero();
         assertThat(event.data().getList("lines")).isEqualTo(List.of("a", "b"));
+        assertThat(event.time()).isBetween(before, Instant.now());
         assertThat(event.sender().claimedName()).isEqualTo("web01");
     }
 

@@ -5,6 +5,7 @@ import dev.sluice.Payload;
 import dev.sluice.Sender;
 import dev.sluice.spi.Text;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.UUID;
@@ -31,7 +32,7 @@ final class Log {
     Entry append(String tag, Payload payload, Sender sender, Consumer<Entry> dropped) {
         long start = end;
         end += cost(tag, payload);
-        var entry = new Entry(tag, payload, sender, start, new Cursor(epoch, end), System.nanoTime());
+        var entry = new Entry(tag, payload, sender, start, new Cursor(epoch, end), Instant.now());
         entries.add(entry);
         while (end - start() > size) {
             dropped.accept(entries.remove());
@@ -45,12 +46,12 @@ final class Log {
 
     /** The age of the first of these events. */
     static Duration age(Deque<Entry> events) {
-        return Duration.ofNanos(
-                events.isEmpty() ? 0 : System.nanoTime() - events.element().acceptedAt());
+        return events.isEmpty()
+                ? Duration.ZERO
+                : Duration.between(events.element().time(), Instant.now());
     }
 
-    record Entry(String tag, Payload payload, Sender sender, long start, Cursor after, long acceptedAt)
-            implements Event {
+    record Entry(String tag, Payload payload, Sender sender, long start, Cursor after, Instant time) implements Event {
         @Override
         public String cursor() {
             return after.toString();

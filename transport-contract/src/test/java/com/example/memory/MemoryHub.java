@@ -9,6 +9,7 @@ import dev.sluice.SluiceException.Reason;
 import dev.sluice.StateListener.State;
 import dev.sluice.Status;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.stream.Collectors;
@@ -101,8 +102,9 @@ final class MemoryHub implements Hub {
             }
             boolean paused = !hasRoom(0, false);
             long now = System.nanoTime();
+            Instant since = Instant.now().minus(RATE_WINDOW);
             LongSummaryStatistics recent = log.entries.stream()
-                    .filter(entry -> now - entry.acceptedAt() < RATE_WINDOW.toNanos())
+                    .filter(entry -> entry.time().isAfter(since))
                     .collect(Collectors.summarizingLong(entry -> entry.payload().size()));
             double seconds = (double) RATE_WINDOW.toSeconds();
             return new Status(

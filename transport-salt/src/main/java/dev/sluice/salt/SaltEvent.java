@@ -6,6 +6,7 @@ import dev.sluice.Payload;
 import dev.sluice.Sender;
 import dev.sluice.spi.Text;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** An event from Salt, which names no sender and has no cursor. */
@@ -14,6 +15,7 @@ final class SaltEvent implements Event {
 
     private final String tag;
     private final Payload payload;
+    private final long arrivalMillis = System.currentTimeMillis();
     private @Nullable Data data; // Racy, as in Payload: any thread may decode it anew.
 
     private SaltEvent(String tag, Payload payload) {
@@ -60,6 +62,11 @@ final class SaltEvent implements Event {
             data = decoded;
         }
         return decoded;
+    }
+
+    @Override
+    public Instant time() {
+        return Instant.ofEpochMilli(arrivalMillis);
     }
 
     @Override

@@ -23,6 +23,7 @@ import dev.sluice.SubscribeOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -44,6 +45,7 @@ class ListeningTest extends WithMockSalt {
             assertThat(nextEvent(jobs).tag()).isEqualTo("salt/job/2/new");
             Event first = nextEvent(all);
             assertThat(first.tag()).isEqualTo("minion_start");
+            assertThat(first.time()).isBetween(Instant.now().minus(Duration.ofMinutes(10)), Instant.now());
             assertThat(first.sender().proof()).isEqualTo(Sender.Proof.NONE);
             assertThat(first.cursor() + all.cursor()).isEmpty();
         }

@@ -29,7 +29,12 @@ public final class TcpTransport extends SocketTransport {
 
     @Override
     protected Set<String> settingNames(Address address) {
-        return isTls(address) ? Set.of("insecure", "cert", "key", "ca", "clientAuth") : Set.of("insecure");
+        return usesTls(address) ? Set.of("insecure", "cert", "key", "ca", "clientAuth") : Set.of("insecure");
+    }
+
+    @Override
+    protected boolean usesTls(Address address) {
+        return address.scheme().equals("tls");
     }
 
     @Override
@@ -44,7 +49,7 @@ public final class TcpTransport extends SocketTransport {
             throw new IllegalArgumentException(
                     "a client cannot connect to port 0; use the port that the hub reports once it is bound");
         }
-        Tls tls = isTls(address) ? Tls.forClient(target, TlsKeys.load(address.settings(), options)) : null;
+        Tls tls = usesTls(address) ? Tls.forClient(target, TlsKeys.load(address.settings(), options)) : null;
         return role -> new TcpConnector(target, tls);
     }
 
@@ -52,7 +57,7 @@ public final class TcpTransport extends SocketTransport {
     protected Binding listen(Address address, Options options, Binding.Site site) {
         HostPort local = HostPort.parse(address);
         boolean insecure = address.settings().flag("insecure");
-        Tls tls = isTls(address) ? Tls.forHub(local, address.settings(), options) : null;
+        Tls tls = usesTls(address) ? Tls.forHub(local, address.settings(), options) : null;
         try {
             InetAddress host = InetAddress.getByName(local.host());
             if (!host.isLoopbackAddress() && !insecure && (tls == null || !tls.verifiesClients())) {
@@ -77,9 +82,5 @@ public final class TcpTransport extends SocketTransport {
             return "the port is already in use; stop what listens there, or use another";
         }
         return detail + "; the host must be this machine, and a port below 1024 needs privileges";
-    }
-
-    private static boolean isTls(Address address) {
-        return address.scheme().equals("tls");
     }
 }

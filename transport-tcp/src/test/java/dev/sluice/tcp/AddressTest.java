@@ -18,13 +18,28 @@ import dev.sluice.contract.Expect;
 import dev.sluice.contract.Rig;
 import dev.sluice.spi.Address;
 import java.net.UnknownHostException;
+import java.security.NoSuchAlgorithmException;
 import java.util.List;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AddressTest implements OverTcp {
+    @Test
+    void aTlsContextThatNoAddressUsesIsRefusedRatherThanIgnored(Rig rig) throws NoSuchAlgorithmException {
+        Options secured = Options.defaults().withSslContext(SSLContext.getDefault());
+        rig.hub();
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> rig.connect(rig.address(), secured))
+                .withMessageContainingAll("SSLContext", "tls://");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> rig.bind("tcp://127.0.0.1:0", secured))
+                .withMessageContainingAll("SSLContext", "tls://");
+    }
+
     @Test
     void anUnknownHostIsNamed() {
         var connector = new TcpConnector(new HostPort("tcp", "hub.invalid", 7400), null);

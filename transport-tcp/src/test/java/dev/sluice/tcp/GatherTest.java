@@ -61,6 +61,15 @@ class GatherTest implements OverTls {
     }
 
     @Test
+    void aTagBelowAnAgentsReplyIsNoOtherAgent(Rig rig) {
+        rig.hub();
+        answering(agent(rig, "web1"), "web1/progress", "web1");
+        Gather.Result result = Gather.first(REPLIES, 1).run(rig.bus(), "job/42/run", JOB, PATIENCE);
+        assertThat(result.answered()).containsExactly("web1");
+        assertThat(result.forged()).as("replies taken for another agent's").isZero();
+    }
+
+    @Test
     void oneAgentCannotFillACount(Rig rig) {
         rig.hub();
         answering(agent(rig, "web1"), "x", "y", "web1");

@@ -47,6 +47,21 @@ interface LogCases extends SocketTransport {
     }
 
     @Test
+    default void aLazyClientLogsOnceWhyItIsStillWaiting(Rig rig) {
+        var log = new LogTap(rig);
+        Bus bus = rig.bus("lazy=true");
+        Await.until("the wait is logged", () -> !log.entries("Not yet connected to " + rig.address())
+                .isEmpty());
+
+        rig.hub();
+
+        Await.until("the connection is logged", () -> !log.entries("Connected to " + rig.address())
+                .isEmpty());
+        bus.close();
+        assertThat(log.entries("Not yet connected to " + rig.address())).hasSize(1);
+    }
+
+    @Test
     default void aBufferThatTheSystemClampsIsLoggedWithTheSysctlToRaise(Rig rig) {
         var log = new LogTap(rig);
         rig.hub();

@@ -41,7 +41,7 @@ public record ClientConfig(
                 settings.size("window", 4 << 20, 1, 1 << 30),
                 settings.duration("hold", Duration.ofSeconds(2)),
                 settings.duration("publishTimeout", Duration.ofSeconds(10)),
-                settings.duration("connectTimeout", Duration.ofSeconds(5)),
+                settings.positiveDuration("connectTimeout", Duration.ofSeconds(5)),
                 settings.duration("closeTimeout", Duration.ofSeconds(5)),
                 settings.duration("peerTimeout", Duration.ofSeconds(30)));
     }

@@ -46,7 +46,7 @@ public record HubConfig(
                 settings.duration("maxHold", Duration.ofDays(365)),
                 (int) settings.count("maxConnections", 10_000, 1, Integer.MAX_VALUE),
                 (int) settings.count("maxSubscriptions", 10_000, 1, Integer.MAX_VALUE),
-                settings.duration("connectTimeout", Duration.ofSeconds(5)),
+                settings.positiveDuration("connectTimeout", Duration.ofSeconds(5)),
                 settings.duration("closeTimeout", Duration.ofSeconds(5)),
                 settings.duration("peerTimeout", Duration.ofSeconds(30)),
                 rules);

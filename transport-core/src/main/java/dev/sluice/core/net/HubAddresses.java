@@ -48,6 +48,8 @@ final class HubAddresses {
             transport.checkNames(address);
             plan.add(new Planned(transport, address, new Sockets(address.settings(), transport.defaultBuffer())));
         }
+        SocketTransport.checkTls(
+                options, plan.stream().anyMatch(planned -> planned.transport.usesTls(planned.address)));
         return plan;
     }
 

@@ -28,6 +28,11 @@ public abstract class SocketTransport implements Transport {
     /** The socket buffer to ask for where none is set; zero leaves that to the system. */
     protected abstract int defaultBuffer();
 
+    /** Whether the address is served with the options' {@code SSLContext}, if they have one. */
+    protected boolean usesTls(Address address) {
+        return false;
+    }
+
     /** Checks a client's address, and says how each role is reached. */
     protected abstract Function<Role, Connector> connectors(Address address, Options options);
 
@@ -38,6 +43,7 @@ public abstract class SocketTransport implements Transport {
     public final Bus connect(Address address, Options options) {
         NettyCheck.require();
         checkNames(address);
+        checkTls(options, usesTls(address));
         ClientConfig config = ClientConfig.of(address.settings());
         Function<Role, Connector> connectors = connectors(address, options);
         var sockets = new Sockets(address.settings(), defaultBuffer());
@@ -56,6 +62,14 @@ public abstract class SocketTransport implements Transport {
     public final Hub bind(List<Address> addresses, Options options) {
         NettyCheck.require();
         return SocketHub.bind(addresses, options);
+    }
+
+    /** A context that nothing uses would leave its owner believing that the traffic is encrypted. */
+    static void checkTls(Options options, boolean used) {
+        if (options.sslContext().isPresent() && !used) {
+            throw new IllegalArgumentException(
+                    "an SSLContext is given, but no address uses it; write tls://, or leave it out");
+        }
     }
 
     /** Hub and client accept each other's settings, so that one address string serves both. */

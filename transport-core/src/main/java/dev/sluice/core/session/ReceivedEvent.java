@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** An event in the bytes in which it arrived. Its parts are decoded when asked for. */
@@ -56,6 +57,11 @@ final class ReceivedEvent implements Event {
             payload = wrapped;
         }
         return wrapped;
+    }
+
+    @Override
+    public Instant time() {
+        return Instant.ofEpochMilli(longAt(bytes, at + Envelope.MILLIS));
     }
 
     @Override
