@@ -1,12 +1,14 @@
 package dev.sluice.cli;
 
 import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
 import dev.sluice.cli.io.Console;
 import dev.sluice.cli.io.OutputException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.channels.ClosedByInterruptException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 
@@ -19,14 +21,17 @@ final class Failures {
         this.console = console;
     }
 
+    static boolean is(Reason reason, @Nullable Throwable failure) {
+        return failure instanceof SluiceException e && e.reason() == reason;
+    }
+
     static int exitCode(Throwable failure) {
         if (failure instanceof InterruptedException
                 || failure instanceof ClosedByInterruptException
-                || (failure instanceof SluiceException e && e.reason() == SluiceException.Reason.INTERRUPTED)) {
+                || is(Reason.INTERRUPTED, failure)) {
             return Exit.SIGNALLED;
         }
-        boolean badInput = failure instanceof IllegalArgumentException
-                || (failure instanceof SluiceException e && e.reason() == SluiceException.Reason.MALFORMED);
+        boolean badInput = failure instanceof IllegalArgumentException || is(Reason.MALFORMED, failure);
         return badInput ? Exit.USAGE : Exit.FAILED;
     }
 

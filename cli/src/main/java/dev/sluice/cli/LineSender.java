@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import dev.sluice.Bus;
 import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
 import dev.sluice.cli.io.Console;
 import dev.sluice.cli.io.LineReader;
 import dev.sluice.cli.json.EventLine;
@@ -99,19 +100,21 @@ final class LineSender {
 
     private int report(long lastLine, @Nullable Throwable stop) {
         Receipts.Failure first = receipts.firstFailure();
-        if (first == null && stop == null) {
+        if (first != null) {
+            String failure = "line " + first.line() + ": " + first.describe(stop);
+            // A flush that timed out is no news beside the line that it waited for.
+            if (stop == null || Failures.is(Reason.TIMEOUT, stop)) {
+                console.warn(failure + "; " + receipts.summary());
+                return Exit.FAILED;
+            }
+            console.warn(failure);
+        }
+        if (stop == null) {
             console.endProgress(receipts.summary());
             if (receipts.accepted() == 0) {
                 console.warn("the input held no events");
             }
             return Exit.OK;
-        }
-        if (first != null) {
-            console.warn("line " + first.line() + ": " + Failures.describe(first.cause())
-                    + (stop == null ? "; " + receipts.summary() : ""));
-        }
-        if (stop == null) {
-            return Exit.FAILED;
         }
         console.warn("line " + lastLine + ": " + Failures.describe(stop) + "; " + receipts.summary());
         return Failures.exitCode(stop);

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what became of each published line. Owned by the command's thread. */
+/** Counts what became of each published event. Owned by the command's thread. */
 final class Receipts {
     private static final long HANDOVER_NANOS = Duration.ofSeconds(10).toNanos();
 
@@ -21,6 +21,7 @@ final class Receipts {
     private long acceptedAfterFailure;
     private long refused;
     private long unknown;
+    private long unsent;
     private @Nullable Failure firstFailure;
 
     void add(long line, CompletableFuture<Void> receipt) {
@@ -60,7 +61,8 @@ final class Receipts {
         return Human.count(accepted, "event") + " sent"
                 + (acceptedAfterFailure > 0 ? " (" + acceptedAfterFailure + " of them from later lines)" : "")
                 + (refused > 0 ? ", " + refused + " refused" : "")
-                + (unknown > 0 ? ", " + unknown + " unconfirmed" : "");
+                + (unknown > 0 ? ", " + unknown + " unconfirmed" : "")
+                + (unsent > 0 ? ", " + unsent + " never sent" : "");
     }
 
     /** It ignores interrupts, since the count has to be true after a signal too. */
@@ -78,8 +80,10 @@ final class Receipts {
     }
 
     private void fail(long line, Throwable cause) {
-        if (cause instanceof SluiceException e && e.reason() == Reason.OUTCOME_UNKNOWN) {
+        if (Failures.is(Reason.OUTCOME_UNKNOWN, cause)) {
             unknown++;
+        } else if (Failures.is(Reason.CLOSED, cause)) {
+            unsent++;
         } else {
             refused++;
         }
@@ -88,7 +92,13 @@ final class Receipts {
         }
     }
 
-    record Failure(long line, Throwable cause) {}
+    record Failure(long line, Throwable cause) {
+        /** Takes what ended the wait for the hub, if anything did. */
+        String describe(@Nullable Throwable stop) {
+            boolean gaveUp = Failures.is(Reason.TIMEOUT, stop) && !Failures.is(Reason.DENIED, cause);
+            return Failures.describe(cause) + (gaveUp ? "; to wait longer, raise publishTimeout" : "");
+        }
+    }
 
     private record Pending(long line, CompletableFuture<Void> receipt) {}
 }

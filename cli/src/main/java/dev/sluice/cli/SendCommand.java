@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import dev.sluice.Bus;
 import dev.sluice.Payload;
+import dev.sluice.SluiceException;
 import dev.sluice.cli.io.Console;
 import dev.sluice.cli.io.InterruptibleInput;
 import java.io.File;
@@ -55,12 +56,32 @@ final class SendCommand implements Callable<Integer> {
         if (lines != null || tag == null) {
             throw new IllegalArgumentException("give either a TAG or --lines FILE; see 'sluice send --help'");
         }
-        Payload payload = DataArgument.read(json, console);
+        return sendOne(tag, DataArgument.read(json, console));
+    }
+
+    /** The receipt has the last word, since the hub may still answer during the close. It also keeps the log quiet. */
+    private int sendOne(String tag, Payload payload) {
+        var receipts = new Receipts();
+        SluiceException stop = null;
         try (Bus bus = Bus.connect(address)) {
-            bus.publish(tag, payload);
-            bus.flush();
+            receipts.add(1, bus.publishWithReceipt(tag, payload));
+            try {
+                bus.flush();
+            } catch (SluiceException e) {
+                stop = e;
+            }
         }
-        return Exit.OK;
+        receipts.awaitAll();
+        Receipts.Failure failure = receipts.firstFailure();
+        if (failure == null) {
+            return Exit.OK;
+        }
+        if (stop != null && Failures.exitCode(stop) == Exit.SIGNALLED) {
+            console.warn(Failures.describe(stop) + "; " + failure.describe(stop));
+            return Exit.SIGNALLED;
+        }
+        console.warn(failure.describe(stop));
+        return Exit.FAILED;
     }
 
     private int sendLines(File file) throws IOException {

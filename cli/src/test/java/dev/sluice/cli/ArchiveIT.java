@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.Bus;
 import dev.sluice.Event;
+import dev.sluice.Hub;
 import dev.sluice.Inbox;
+import dev.sluice.Options;
+import dev.sluice.Rule;
 import dev.sluice.SluiceException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,6 +123,15 @@ class ArchiveIT extends HubFixture {
             }
 
             assertThat(send.signal().exits(143).err.text()).contains("stopped by a signal; 2 events sent");
+        }
+    }
+
+    @Test
+    void aDeniedEventIsReportedOnceAndNotLoggedToo() throws Exception {
+        String guarded = addressOf("guarded");
+        try (Hub strict = Hub.bind(guarded, Options.defaults().withRule(Rule.publish("*", "good")));
+                Run send = shell("exec sluice send " + guarded + " evil")) {
+            assertThat(send.exits(1).err.lines()).singleElement().asString().startsWith("sluice: denied: ");
         }
     }
 

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SendTest extends HubFixture {
     private static final String LINE = "{\"tag\": \"good\", \"data\": {}}\n";
+    private static final String IMPATIENT = "?lazy=true&publishTimeout=10ms&closeTimeout=50ms";
 
     @Test
     void takesDataFromAnArgumentOrStdinOrNowhere() throws Exception {
@@ -40,6 +41,34 @@ class SendTest extends HubFixture {
     void failsWithoutAHub() throws Exception {
         assertThat(Run.start("send", addressOf("absent"), "a").exits(1).err.text())
                 .contains("absent");
+    }
+
+    @Test
+    void saysOnceThatItGaveUp() throws Exception {
+        Run send = Run.start("send", addressOf("absent") + IMPATIENT, "a");
+
+        assertThat(send.exits(1).err.lines()).singleElement().asString().contains("never sent", "raise publishTimeout");
+    }
+
+    @Test
+    void aSignalDoesNotHideThatTheEventIsUnconfirmed() throws Exception {
+        Run send = Run.start("send", addressOf("absent") + "?lazy=true&publishTimeout=1h", "a");
+
+        assertThat(send.signal().exits(130).err.lines())
+                .singleElement()
+                .asString()
+                .contains("stopped by a signal; ", "never sent");
+    }
+
+    @Test
+    void saysOnceThatALineNeverLeft() throws Exception {
+        Run send = Run.withInput(LINE, "send", addressOf("absent") + IMPATIENT, "--lines", "-");
+
+        assertThat(send.exits(1).err.lines())
+                .singleElement()
+                .asString()
+                .startsWith("sluice: line 1: ")
+                .endsWith("raise publishTimeout; 0 events sent, 1 never sent");
     }
 
     @Test
@@ -99,10 +128,6 @@ class SendTest extends HubFixture {
 
             long accepted = strict.status().traffic().events();
             assertThat(send.err.text()).contains("line 11: ", "denied", "; " + accepted + " events sent", "1 refused");
-            assertThat(Run.start("send", guarded, "evil").exits(1).err.lines())
-                    .singleElement()
-                    .asString()
-                    .contains("denied");
         }
     }
 
