@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Bus;
@@ -8,9 +9,11 @@ import dev.sluice.Event;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
 import dev.sluice.Options;
+import dev.sluice.Status;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +52,15 @@ abstract class HubFixture {
             bus.publish(tag, Map.of());
         }
         bus.flush();
+    }
+
+    void awaitStatus(Predicate<Status> condition) {
+        long deadline = System.nanoTime() + SECONDS.toNanos(Run.DEADLINE_SECONDS);
+        for (Status status = hub.status(); !condition.test(status); status = hub.status()) {
+            assertThat(deadline - System.nanoTime())
+                    .as("time left, at %s", status)
+                    .isPositive();
+        }
     }
 
     static Event next(Inbox inbox) {

@@ -3,11 +3,15 @@ package dev.sluice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.Bus;
+import dev.sluice.Inbox;
 import dev.sluice.Sender;
 import dev.sluice.Status;
+import dev.sluice.SubscribeOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
@@ -41,15 +45,40 @@ class StatusCommandTest extends HubFixture {
                         .out
                         .text())
                 .startsWith("ok");
-        while (hub.status().log().reach().toMillis() < 2) {
-            Thread.onSpinWait();
-        }
+        awaitStatus(status -> status.log().reach().toMillis() >= 2);
         assertThat(Run.start("status", address, "--check", "--max-lag", "0")
                         .exits(3)
                         .out
                         .text())
                 .startsWith("lagging: \"job/*\" of user:" + USER + " (claims \"test\")");
         Run.start("status", addressOf("absent"), "--check").exits(1);
+    }
+
+    @Test
+    void answersWhilePublishersAreHeldAndNamesTheHolder() throws Exception {
+        try (Bus publisher = Bus.connect(address);
+                Inbox stuck = bus.inbox(SubscribeOptions.of("job/*").withHold(Duration.ofHours(1)))) {
+            for (int i = 0; i < 6; i++) {
+                publisher.publish("job/" + i, Map.of("bytes", new byte[1_000_000]));
+            }
+            // The first event fills the window, so the pause that follows the second one lasts.
+            awaitStatus(status -> status.traffic().events() >= 2
+                    && status.traffic().paused()
+                    && status.log().reach().toMillis() >= 2);
+
+            Run text = Run.start("status", address).exits(0);
+            Run check = Run.start("status", address, "--json", "--max-lag", "0").exits(3);
+
+            assertThat(text.out.text())
+                    .contains("publishers PAUSED")
+                    .containsPattern("\"job/\\*\": backlog .*, lost 0, hold 1h0m, HOLDING publishers");
+            JsonNode json = check.json().get(0);
+            assertThat(json.findValue("holding").asBoolean()).isTrue();
+            assertThat(json.findValue("backlog").asLong())
+                    .isEqualTo(json.at("/traffic/events").asLong())
+                    .isLessThan(6);
+            assertThat(check.err.lines()).singleElement().asString().startsWith("sluice: lagging: \"job/*\"");
+        }
     }
 
     @Test
