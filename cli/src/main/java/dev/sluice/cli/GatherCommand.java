@@ -82,19 +82,24 @@ final class GatherCommand implements Callable<Integer> {
             console.result(printer.format(gap));
         }
         console.flush();
+        int wanted = count == null ? result.answered().size() + result.missing().size() : count;
+        warnings(result, wanted, timeout).forEach(console::warn);
+        return result.complete() ? Exit.OK : Exit.INCOMPLETE;
+    }
+
+    static List<String> warnings(Gather.Result result, int wanted, Duration timeout) {
+        List<String> lines = new ArrayList<>();
         if (result.forged() > 0) {
-            console.warn("ignored " + Human.count(result.forged(), "event") + " sent in another agent's name");
+            lines.add("ignored " + Human.count(result.forged(), "event") + " sent in another agent's name");
         }
-        if (result.complete()) {
-            return Exit.OK;
+        if (!result.complete()) {
+            lines.add(result.answered().size() + " of " + Human.count(wanted, "agent") + " answered within "
+                    + Human.duration(timeout)
+                    + (result.missing().isEmpty() ? "" : "; missing: " + String.join(", ", result.missing())));
+            if (result.lostEvents()) {
+                lines.add("events were lost meanwhile, so more may have answered");
+            }
         }
-        int answered = result.answered().size();
-        int wanted = count == null ? answered + result.missing().size() : count;
-        console.warn(answered + " of " + Human.count(wanted, "agent") + " answered within " + Human.duration(timeout)
-                + (count == null ? "; missing: " + String.join(", ", result.missing()) : ""));
-        if (result.lostEvents()) {
-            console.warn("events were lost meanwhile, so more may have answered");
-        }
-        return Exit.INCOMPLETE;
+        return lines;
     }
 }

@@ -10,7 +10,6 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
 class TailTest extends HubFixture {
@@ -91,31 +90,17 @@ class TailTest extends HubFixture {
 
     @Test
     void aBlockedStdoutSlowsNobodyAndEveryEventIsPrintedOrCounted() throws Exception {
-        var gate = new Semaphore(0);
-        var printed = new Capture();
-        OutputStream blocked = new OutputStream() {
-            @Override
-            public void write(int one) {
-                throw new UnsupportedOperationException();
-            }
-
-            @Override
-            public void write(byte[] bytes, int offset, int length) {
-                gate.acquireUninterruptibly();
-                gate.release();
-                printed.write(bytes, offset, length);
-            }
-        };
+        var blocked = new BlockedOutput();
         Run tail = Run.withOutput(blocked, "tail", address).listening();
         for (int i = 0; i < 100; i++) {
             bus.publish("large", Map.of("bytes", new byte[100_000]));
         }
         publish("last");
-        gate.release();
-        printed.await("\"last\"");
+        blocked.release();
+        blocked.printed.await("\"last\"");
         tail.signal().exits(130);
 
-        List<JsonNode> lines = Run.parse(printed.lines());
+        List<JsonNode> lines = Run.parse(blocked.printed.lines());
         long lost =
                 lines.stream().mapToLong(line -> line.at("/gap/lost").asLong()).sum();
         assertThat(lost).isPositive();
