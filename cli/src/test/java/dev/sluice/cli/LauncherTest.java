@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** When {@code bin/sluice} builds in a checkout. Scripts stand in for Maven and Java. */
+/** When {@code bin/sluice} builds in a checkout, and how it starts Java. Scripts stand in for Maven and Java. */
 class LauncherTest {
     private Path root;
 
@@ -23,7 +23,7 @@ class LauncherTest {
         script("bin/sluice", Files.readString(Path.of("../bin/sluice")));
         script("cli/pom.xml", "");
         script("transport-x/src/main/Source.java", "");
-        script("fake/bin/java", "#!/bin/sh\nshift $(($# - 1))\necho \"$1\"\ncat\n");
+        script("fake/bin/java", "#!/bin/sh\necho \"$*\" >\"$0.args\"\nshift $(($# - 1))\necho \"$1\"\ncat\n");
         script("fake/bin/mvn", """
                 #!/bin/sh
                 cat
@@ -61,12 +61,26 @@ class LauncherTest {
         assertThat(launch().exits(0).err.lines()).contains("build");
     }
 
+    @Test
+    void onlyAStatusGoesWithoutTheOptimisingCompiler() throws Exception {
+        launch("status").exits(0);
+        assertThat(root.resolve("fake/bin/java.args")).content().contains("TieredStopAtLevel=1");
+
+        launch("hub").exits(0);
+        assertThat(root.resolve("fake/bin/java.args")).content().doesNotContain("TieredStopAtLevel");
+    }
+
     private Run launch() throws IOException {
+        return launch("an * argument");
+    }
+
+    private Run launch(String argument) throws IOException {
         var builder = new ProcessBuilder(
                 "sh",
                 "-c",
-                "echo input | \"$0\" 'an * argument'",
-                root.resolve("bin/sluice").toString());
+                "echo input | \"$0\" \"$1\"",
+                root.resolve("bin/sluice").toString(),
+                argument);
         builder.environment().put("JAVA_HOME", root.resolve("fake").toString());
         builder.environment().put("PATH", root.resolve("fake/bin") + ":" + System.getenv("PATH"));
         return Run.child(builder);
