@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Publishes the lines of one input, and says where it stopped if it could not publish them all. */
 final class LineSender {
-    static final long PROGRESS_NANOS = Duration.ofMillis(250).toNanos();
+    private static final long PROGRESS_NANOS = Duration.ofMillis(250).toNanos();
 
     /** Enough to keep the connection busy; receipts for a whole queue of tiny events would outweigh the queue. */
     private static final int MAX_PENDING = 8192;

@@ -13,7 +13,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -141,20 +141,23 @@ class SendTest extends HubFixture {
 
     @Test
     void showsProgressOnATerminal() throws Exception {
-        InputStream slow = new ByteArrayInputStream(LINE.repeat(3).getBytes(UTF_8)) {
+        var shown = new AtomicBoolean();
+        InputStream untilShown = new ByteArrayInputStream(LINE.getBytes(UTF_8)) {
             @Override
             public synchronized int read(byte[] bytes, int offset, int length) {
-                for (long end = System.nanoTime() + LineSender.PROGRESS_NANOS; pos == 0 && end > System.nanoTime(); ) {
-                    LockSupport.parkNanos(end - System.nanoTime());
+                if (available() == 0 && !shown.get()) {
+                    reset();
                 }
                 return super.read(bytes, offset, length);
             }
         };
 
-        Run send = Run.withInput(slow, true, "send", address, "--lines", "-").exits(0);
+        Run send = Run.withInput(untilShown, true, "send", address, "--lines", "-");
+        send.err.await(" read");
+        shown.set(true);
 
-        assertThat(send.err.text())
-                .startsWith("\r\033[K1 event sent, 84 B read")
-                .endsWith("\r\033[K3 events sent\n");
+        assertThat(send.exits(0).err.text())
+                .containsPattern("^\r\033\\[K\\d+ events? sent, [\\d.]+ \\w+ read")
+                .endsWith("\r\033[K" + Human.count(hub.status().traffic().events(), "event") + " sent\n");
     }
 }
