@@ -84,7 +84,8 @@ public final class Gather {
      */
     public Result stream(Bus bus, String tag, Payload job, Duration timeout, BiConsumer<String, Event> onReply) {
         if (timeout.isNegative() || timeout.isZero()) {
-            throw new IllegalArgumentException("the timeout is " + timeout + " but must be more than zero");
+            throw new IllegalArgumentException(
+                    "the timeout is " + (timeout.isZero() ? "zero" : "negative") + " but must be more than zero");
         }
         Text.checkedLength("tag", tag, Text.MAX_TAG_BYTES);
         var tally = new GatherTally(pattern, agents, wanted, onReply);

@@ -91,7 +91,8 @@ public record Status(
      * @param patterns its patterns
      * @param hold its hold, after the hub's cap
      * @param backlog matching events not yet handled, in the log or in the client's queue
-     * @param oldestAge the age of the oldest of them; zero when there is none
+     * @param oldestAge the age of the oldest of them, or of one that the log dropped while the client was silent;
+     *     zero when there is none
      * @param lost matching events that the log dropped before they were sent
      * @param holding whether publishers are waiting for it now
      * @param cutLoose whether it has used up its hold, so that nobody waits for it

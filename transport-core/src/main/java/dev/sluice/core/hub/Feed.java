@@ -57,6 +57,9 @@ final class Feed {
     private long clientQueued;
     private long clientOldestMillis;
 
+    /** When the first event was accepted that the log has dropped since the client's last report, or zero. */
+    private long droppedMillis;
+
     Feed(Router router, Subscriber owner, int id, List<Glob> patterns, Duration hold) {
         this.router = router;
         this.owner = owner;
@@ -112,6 +115,7 @@ final class Feed {
         if (start >= floor && floorCount < matched) {
             floor = end;
             floorCount++;
+            droppedMillis = droppedMillis != 0 ? droppedMillis : router.reader.millisOf(start);
             if (end > nextUnsent()) {
                 lost++;
                 router.pacer.onLoss(this);
@@ -123,6 +127,7 @@ final class Feed {
         confirm(progress.position(), progress.count());
         credit = progress.credit();
         ranges.fitTo(credit - sent);
+        droppedMillis = 0;
         clientQueued = progress.queued();
         clientOldestMillis = progress.oldestMillis();
         hold.republishes = progress.republishes();
@@ -201,9 +206,7 @@ final class Feed {
     }
 
     Status.Feed status(long nowMillis) {
-        long oldest = clientQueued > 0
-                ? clientOldestMillis
-                : (isUnconfirmed() && floor() < router.routed()) ? router.reader.millisOf(floor()) : nowMillis;
+        long oldest = oldestMillis(nowMillis);
         return new Status.Feed(
                 patterns.stream().map(Glob::toString).toList(),
                 hold.length,
@@ -217,6 +220,17 @@ final class Feed {
     String label() {
         return "subscription " + Text.quote(patterns.get(0).toString()) + (patterns.size() > 1 ? " and more" : "")
                 + " of " + owner.visitor().label();
+    }
+
+    /** A dropped event still counts, or a suspended client could never seem to lag by more than the log's reach. */
+    private long oldestMillis(long nowMillis) {
+        if (clientQueued > 0) {
+            return clientOldestMillis;
+        }
+        if (droppedMillis != 0) {
+            return droppedMillis;
+        }
+        return (isUnconfirmed() && floor() < router.routed()) ? router.reader.millisOf(floor()) : nowMillis;
     }
 
     private void count(long start) {

@@ -3,6 +3,7 @@ package dev.sluice.core.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Payload;
+import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.core.client.Mailbox;
 import java.io.ByteArrayOutputStream;
@@ -11,12 +12,13 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A subscription with a long hold gets stuck, in simulated time. */
-class LongHoldTest {
+/** What an operator is told of a subscription that stays stuck, in simulated time. */
+class LagTest {
     private static final long MILLISECOND = 1_000_000;
 
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
@@ -41,7 +43,11 @@ class LongHoldTest {
         client.session.subscribe(mailbox);
         run(100, () -> {});
 
-        run(4_000, () -> flood(client));
+        run(4_000, () -> {
+            if (client.outbox.end() < 200) {
+                publish(client);
+            }
+        });
         assertThat(lines()).isEmpty();
         run(60_000, () -> {});
         assertThat(lines()).singleElement().asString().contains("fallen behind", "auditor", "waited 5s", "hold of 1h");
@@ -50,11 +56,41 @@ class LongHoldTest {
         assertThat(lines()).hasSize(2).last().asString().contains("caught up", "auditor");
     }
 
-    private static void flood(SimSession client) {
-        if (client.outbox.end() < 200) {
-            client.outbox.offer("in", Payload.wrap(new byte[1000]), false, null);
-            client.session.onAwaited();
-        }
+    @Test
+    void aSuspendedSubscriberLagsByMoreThanTheLogReaches() {
+        world.pass(MILLISECOND);
+        var suspended = new SimSession(world, hub, Map.of("name", "suspended"));
+        var mailbox = new Mailbox(SubscribeOptions.of("in").withHold(Duration.ZERO));
+        suspended.session.subscribe(mailbox);
+        var publisher = new SimSession(world, hub, Map.of("name", "publisher"));
+        run(100, () -> {});
+
+        suspended.reader.stalledUntil = world.now + 3_000 * MILLISECOND;
+        run(2_000, () -> publish(publisher));
+
+        Status status = status();
+        assertThat(status.log().reach()).isLessThan(Duration.ofSeconds(1));
+        assertThat(feedIn(status).oldestAge()).isGreaterThan(Duration.ofMillis(1_900));
+        run(3_000, () -> mailbox.poll(Duration.ZERO));
+        assertThat(feedIn(status()).oldestAge()).as("after it has caught up").isZero();
+    }
+
+    private Status status() {
+        CompletableFuture<Status> status = hub.status();
+        run(1, () -> {});
+        return status.join();
+    }
+
+    private static Status.Feed feedIn(Status status) {
+        return status.clients().stream()
+                .flatMap(client -> client.subscriptions().stream())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static void publish(SimSession client) {
+        client.outbox.offer("in", Payload.wrap(new byte[1000]), false, null);
+        client.session.onAwaited();
     }
 
     private void run(int millis, Runnable eachMillisecond) {
