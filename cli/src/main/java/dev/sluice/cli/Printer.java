@@ -6,6 +6,7 @@ import dev.sluice.Gap;
 import dev.sluice.cli.json.JsonViews;
 import dev.sluice.cli.json.JsonWriter;
 import dev.sluice.spi.Text;
+import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Option;
 final class Printer {
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss.SSS", Locale.ROOT);
 
-    @Option(names = "--pretty", description = "Print for people: time of arrival, tag, sender and indented data.")
+    @Option(names = "--pretty", description = "Print for people: local time, tag, sender and indented data.")
     private boolean pretty;
 
     private @Nullable Boolean coloured;
@@ -29,7 +30,8 @@ final class Printer {
         if (!pretty) {
             return JsonWriter.compact(line);
         }
-        String time = LocalTime.now(ZoneId.systemDefault()).format(CLOCK) + "  ";
+        Instant when = delivery instanceof Event timed ? timed.time() : Instant.now();
+        String time = LocalTime.ofInstant(when, ZoneId.systemDefault()).format(CLOCK) + "  ";
         if (!(delivery instanceof Event event)) {
             return time + styled(Ansi.Style.fg_red, "GAP: " + Human.gap((Gap) delivery)) + "\n";
         }

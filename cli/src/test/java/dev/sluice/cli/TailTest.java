@@ -34,6 +34,8 @@ class TailTest extends HubFixture {
 
         Run first =
                 Run.start("tail", address, "--from", "start", "--count", "1").exits(0);
+        assertThat(Instant.parse(first.json().get(0).get("time").asText()))
+                .isBetween(Instant.now().minusSeconds(600), Instant.now());
         String cursor = first.json().get(0).get("cursor").asText();
         Run rest = Run.start("tail", address, "--from", cursor, "--count", "2").exits(0);
 

@@ -40,6 +40,7 @@ public final class JsonViews {
         }
         String cursor = event.cursor();
         line.put("cursor", cursor.isEmpty() ? null : cursor);
+        line.put("time", plain(event.time()));
         line.put("sender", plain(event.sender()));
         return line;
     }
