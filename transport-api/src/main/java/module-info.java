@@ -5,7 +5,7 @@ module dev.sluice {
     requires org.slf4j;
 
     exports dev.sluice;
-    exports dev.sluice.spi;
+    exports dev.sluice.syntax;
 
-    uses dev.sluice.spi.Transport;
+    uses dev.sluice.Transport;
 }

@@ -4,6 +4,6 @@ module dev.sluice.salt {
     requires dev.sluice.core;
     requires io.netty.common;
 
-    provides dev.sluice.spi.Transport with
+    provides dev.sluice.Transport with
             dev.sluice.salt.SaltTransport;
 }

@@ -12,6 +12,6 @@ module dev.sluice.tcp {
     requires java.naming;
     requires org.slf4j;
 
-    provides dev.sluice.spi.Transport with
+    provides dev.sluice.Transport with
             dev.sluice.tcp.TcpTransport;
 }

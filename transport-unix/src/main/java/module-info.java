@@ -9,6 +9,6 @@ module dev.sluice.unix {
     requires jdk.net;
     requires org.slf4j;
 
-    provides dev.sluice.spi.Transport with
+    provides dev.sluice.Transport with
             dev.sluice.unix.UnixTransport;
 }

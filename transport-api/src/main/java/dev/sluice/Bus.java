@@ -1,7 +1,6 @@
 package dev.sluice;
 
-import dev.sluice.spi.Address;
-import dev.sluice.spi.Transport;
+import dev.sluice.syntax.Address;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +27,7 @@ public interface Bus extends AutoCloseable {
      * @throws SluiceException if the hub cannot be reached
      */
     static Bus connect(String address, Options options) {
-        Address parsed = Address.parse(address, options);
+        Address parsed = Address.parse(address, options.settings());
         return Transport.forScheme(parsed.scheme()).connect(parsed, options);
     }
 

@@ -1,6 +1,6 @@
 package dev.sluice;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.sluice;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;

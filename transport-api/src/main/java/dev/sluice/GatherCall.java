@@ -3,7 +3,7 @@ package dev.sluice;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.spi.Glob;
+import dev.sluice.syntax.Glob;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;

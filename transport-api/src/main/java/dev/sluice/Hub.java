@@ -1,7 +1,6 @@
 package dev.sluice;
 
-import dev.sluice.spi.Address;
-import dev.sluice.spi.Transport;
+import dev.sluice.syntax.Address;
 import java.util.List;
 
 /** The owner of one or more addresses: it takes events from publishers into one log and serves subscribers from it. */
@@ -26,8 +25,9 @@ public interface Hub extends AutoCloseable {
         if (addresses.isEmpty()) {
             throw new IllegalArgumentException("a hub needs at least one address, such as unix:/run/acme/bus");
         }
-        List<Address> parsed =
-                addresses.stream().map(text -> Address.parse(text, options)).toList();
+        List<Address> parsed = addresses.stream()
+                .map(text -> Address.parse(text, options.settings()))
+                .toList();
         return Transport.forScheme(parsed.get(0).scheme()).bind(parsed, options);
     }
 

@@ -1,6 +1,6 @@
 package dev.sluice;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;

@@ -1,7 +1,7 @@
 package dev.sluice;
 
-import dev.sluice.spi.Glob;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Glob;
+import dev.sluice.syntax.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The literal text on either side of the agent's name in a reply's tag. */

@@ -1,6 +1,6 @@
 package dev.sluice;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -33,7 +33,7 @@ public final class SubscribeOptions {
 
     /**
      * Selects the events whose whole tag matches any of these {@code fnmatch} patterns. One that matches several comes
-     * once. {@link dev.sluice.spi.Glob#quote} makes a name literal, for use inside a pattern.
+     * once. {@link dev.sluice.syntax.Glob#quote} makes a name literal, for use inside a pattern.
      *
      * @throws IllegalArgumentException for no pattern, an empty one, one over 1,024 bytes, or over 16,000 bytes in all
      */

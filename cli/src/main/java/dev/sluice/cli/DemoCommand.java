@@ -2,7 +2,7 @@ package dev.sluice.cli;
 
 import dev.sluice.cli.demo.Master;
 import dev.sluice.cli.io.Console;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.sluice.cli;
 
 import dev.sluice.Gap;
 import dev.sluice.Sender;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

@@ -5,7 +5,7 @@ import dev.sluice.Event;
 import dev.sluice.Gap;
 import dev.sluice.cli.json.JsonViews;
 import dev.sluice.cli.json.JsonWriter;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;

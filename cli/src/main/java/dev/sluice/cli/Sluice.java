@@ -3,8 +3,8 @@ package dev.sluice.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cli.io.Console;
-import dev.sluice.spi.Settings;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Settings;
+import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

@@ -1,7 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.Status;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -4,13 +4,13 @@ import dev.sluice.Bus;
 import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Inbox;
-import dev.sluice.Options;
 import dev.sluice.SluiceException;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.cli.io.Console;
-import dev.sluice.spi.Address;
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Address;
+import dev.sluice.syntax.Settings;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -81,7 +81,7 @@ final class TailCommand implements Callable<Integer> {
         if (count != null && count < 0) {
             throw new IllegalArgumentException("--count is " + count + " but must be 0 or more");
         }
-        Settings settings = Address.parse(address, Options.defaults()).settings();
+        Settings settings = Address.parse(address, Map.of()).settings();
         SubscribeOptions options = subscription(settings);
         try (Bus bus = Bus.connect(address);
                 Inbox inbox = settings.flag("lazy") ? await(bus.inboxAsync(options)) : bus.inbox(options)) {

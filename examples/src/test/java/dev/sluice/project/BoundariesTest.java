@@ -37,26 +37,25 @@ class BoundariesTest {
     private static final String PROCESS_WIDE = "java\\.lang\\.(System\\.(set\\w+|clearProperty|getProperties|exit)"
             + "|Runtime\\.(exit|halt|addShutdownHook))\\(.*|sun\\.misc\\.Signal.*";
 
-    /** The root package is the one exception: its factories find transports through the SPI, which returns its types. */
     @Test
     void packagesDependInOneDirection() {
-        slices().matching("dev.sluice.(**)").should().beFreeOfCycles().check(LIBRARIES);
+        slices().matching("dev.(**)").should().beFreeOfCycles().check(LIBRARIES);
     }
 
     @Test
     void theApiKnowsNoImplementation() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.sluice", "dev.sluice.spi")
+                .resideInAnyPackage("dev.sluice", "dev.sluice.syntax")
                 .should()
-                .dependOnClassesThat(
-                        resideInAPackage("dev.sluice..").and(not(resideInAnyPackage("dev.sluice", "dev.sluice.spi"))))
+                .dependOnClassesThat(resideInAPackage("dev.sluice..")
+                        .and(not(resideInAnyPackage("dev.sluice", "dev.sluice.syntax"))))
                 .check(LIBRARIES);
     }
 
     @Test
     void theApisSignaturesNameOnlyItselfAndTheJdk() {
-        assertThat(LIBRARIES.that(resideInAnyPackage("dev.sluice", "dev.sluice.spi")))
+        assertThat(LIBRARIES.that(resideInAnyPackage("dev.sluice", "dev.sluice.syntax")))
                 .filteredOn(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
                 .flatMap(BoundariesTest::signatureTypes)
                 .contains("java.time.Duration", "dev.sluice.Payload")

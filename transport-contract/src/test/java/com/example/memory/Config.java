@@ -1,6 +1,6 @@
 package com.example.memory;
 
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Settings;
 import java.time.Duration;
 import java.util.Set;
 

@@ -7,7 +7,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.spi.Glob;
+import dev.sluice.syntax.Glob;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;

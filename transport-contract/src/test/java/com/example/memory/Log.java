@@ -3,7 +3,7 @@ package com.example.memory;
 import dev.sluice.Event;
 import dev.sluice.Payload;
 import dev.sluice.Sender;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

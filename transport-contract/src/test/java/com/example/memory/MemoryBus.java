@@ -12,7 +12,7 @@ import dev.sluice.StateListener.State;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -5,8 +5,8 @@ import dev.sluice.Hub;
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.spi.Address;
-import dev.sluice.spi.Transport;
+import dev.sluice.Transport;
+import dev.sluice.syntax.Address;
 import java.util.List;
 import java.util.Set;
 

@@ -2,7 +2,7 @@ package com.example.memory;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.spi.Address;
+import dev.sluice.syntax.Address;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Map;

@@ -7,7 +7,7 @@ import dev.sluice.core.client.Mailbox;
 import dev.sluice.core.client.Parcel;
 import dev.sluice.core.io.Notices;
 import dev.sluice.core.wire.Cursor;
-import dev.sluice.spi.Glob;
+import dev.sluice.syntax.Glob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -1,7 +1,7 @@
 package dev.sluice.salt;
 
 import dev.sluice.Payload;
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Settings;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;

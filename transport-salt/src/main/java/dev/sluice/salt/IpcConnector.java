@@ -4,7 +4,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.core.net.Io;
 import dev.sluice.core.net.UnixSocketConnector;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.net.ConnectException;
 import java.net.SocketAddress;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.sluice.salt;
 import dev.sluice.SluiceException;
 import dev.sluice.core.net.Connector;
 import dev.sluice.core.net.Io;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import java.net.SocketAddress;

@@ -4,7 +4,7 @@ import dev.sluice.Data;
 import dev.sluice.Event;
 import dev.sluice.Payload;
 import dev.sluice.Sender;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -11,7 +11,7 @@ import dev.sluice.core.client.Mailbox;
 import dev.sluice.core.client.Session;
 import dev.sluice.core.io.Deadline;
 import dev.sluice.core.net.Sockets;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;

@@ -4,12 +4,12 @@ import dev.sluice.Bus;
 import dev.sluice.Hub;
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
+import dev.sluice.Transport;
 import dev.sluice.core.client.ClientBus;
 import dev.sluice.core.net.NettyCheck;
 import dev.sluice.core.net.Sockets;
 import dev.sluice.core.net.UnixSocketConnector;
-import dev.sluice.spi.Address;
-import dev.sluice.spi.Transport;
+import dev.sluice.syntax.Address;
 import java.util.List;
 import java.util.Set;
 

@@ -2,7 +2,7 @@ package dev.sluice.salt;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;

@@ -8,12 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.sluice.Bus;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
-import dev.sluice.Options;
 import dev.sluice.Payload;
 import dev.sluice.RawString;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.spi.Address;
+import dev.sluice.syntax.Address;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -111,8 +110,7 @@ class RefusalTest {
     })
     void aWrongAddressIsRefusedBeforeConnecting(String address, String message) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() ->
-                        SaltConfig.of(Address.parse(address.replace("DIR", directory.toString()), Options.defaults())))
+                .isThrownBy(() -> SaltConfig.of(Address.parse(address.replace("DIR", directory.toString()), Map.of())))
                 .withMessageContaining(message);
     }
 }

@@ -1,6 +1,6 @@
 package dev.sluice.tcp;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.time.Instant;

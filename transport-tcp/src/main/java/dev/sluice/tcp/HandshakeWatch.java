@@ -6,7 +6,7 @@ import dev.sluice.core.io.Peer;
 import dev.sluice.core.wire.Envelope;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Wire;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;

@@ -1,7 +1,7 @@
 package dev.sluice.tcp;
 
-import dev.sluice.spi.Address;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Address;
+import dev.sluice.syntax.Text;
 import io.netty.util.NetUtil;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package dev.sluice.tcp;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

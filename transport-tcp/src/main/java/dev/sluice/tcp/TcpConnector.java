@@ -4,7 +4,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.core.net.Connector;
 import dev.sluice.core.net.Io;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.ConnectTimeoutException;
 import java.net.SocketAddress;

@@ -2,7 +2,7 @@ package dev.sluice.tcp;
 
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Settings;
 import io.netty.channel.Channel;
 import java.util.Optional;
 import java.util.concurrent.Executor;

@@ -2,7 +2,7 @@ package dev.sluice.tcp;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;

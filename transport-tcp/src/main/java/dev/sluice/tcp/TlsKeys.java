@@ -1,7 +1,7 @@
 package dev.sluice.tcp;
 
 import dev.sluice.Options;
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Settings;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;

@@ -16,10 +16,11 @@ import dev.sluice.Status;
 import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
 import dev.sluice.contract.Rig;
-import dev.sluice.spi.Address;
+import dev.sluice.syntax.Address;
 import java.net.UnknownHostException;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
+import java.util.Map;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,7 +96,7 @@ class AddressTest implements OverTcp {
 
     @Test
     void anIpv6ZoneSurvivesPrinting() {
-        HostPort parsed = HostPort.parse(Address.parse("tcp://[fe80::1%25eth0]:1", Options.defaults()));
+        HostPort parsed = HostPort.parse(Address.parse("tcp://[fe80::1%25eth0]:1", Map.of()));
         assertThat(parsed.host()).isEqualTo("fe80::1%eth0");
         assertThat(parsed).hasToString("tcp://[fe80::1%25eth0]:1");
     }

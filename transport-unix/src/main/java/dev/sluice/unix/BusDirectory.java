@@ -1,8 +1,8 @@
 package dev.sluice.unix;
 
 import dev.sluice.core.wire.Role;
-import dev.sluice.spi.Address;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Address;
+import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.sluice.unix;
 
 import dev.sluice.core.wire.Role;
-import dev.sluice.spi.Settings;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Settings;
+import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import dev.sluice.core.io.Peer;
 import dev.sluice.core.net.Entrance;
 import dev.sluice.core.net.Io;
 import dev.sluice.core.wire.Role;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.EpollServerDomainSocketChannel;

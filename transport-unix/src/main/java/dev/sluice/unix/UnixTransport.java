@@ -8,7 +8,7 @@ import dev.sluice.core.net.Connector;
 import dev.sluice.core.net.SocketTransport;
 import dev.sluice.core.net.UnixSocketConnector;
 import dev.sluice.core.wire.Role;
-import dev.sluice.spi.Address;
+import dev.sluice.syntax.Address;
 import java.util.Set;
 import java.util.function.Function;
 

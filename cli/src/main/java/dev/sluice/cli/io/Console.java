@@ -2,7 +2,7 @@ package dev.sluice.cli.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.sluice.Data;
 import dev.sluice.Payload;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.util.Separators;
 import dev.sluice.Data;
 import dev.sluice.Ext;
 import dev.sluice.RawString;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

@@ -14,7 +14,7 @@ import dev.sluice.core.io.Deadline;
 import dev.sluice.core.io.Lane;
 import dev.sluice.core.io.Notices;
 import dev.sluice.core.io.Workers;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package dev.sluice.core.client;
 
 import dev.sluice.core.wire.Wire;
-import dev.sluice.spi.Settings;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Settings;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.Set;
 

@@ -1,6 +1,6 @@
 package dev.sluice.core.client;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.sluice.Gap;
 import dev.sluice.Handler;
 import dev.sluice.SluiceException;
 import dev.sluice.core.io.Notices;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;

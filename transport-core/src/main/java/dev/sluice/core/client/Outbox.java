@@ -5,7 +5,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.core.io.Deadline;
 import dev.sluice.core.io.Notices;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;

@@ -9,7 +9,7 @@ import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
 import dev.sluice.core.io.Deadline;
 import dev.sluice.core.io.Notices;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

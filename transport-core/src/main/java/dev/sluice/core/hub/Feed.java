@@ -5,8 +5,8 @@ import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
 import dev.sluice.core.wire.Wire;
-import dev.sluice.spi.Glob;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Glob;
+import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import dev.sluice.Rule;
 import dev.sluice.core.wire.Envelope;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Wire;
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

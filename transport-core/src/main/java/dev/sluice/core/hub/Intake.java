@@ -4,7 +4,7 @@ import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Memory;
 import dev.sluice.core.io.Signal;
 import dev.sluice.core.wire.Envelope;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;

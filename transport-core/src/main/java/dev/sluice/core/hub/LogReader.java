@@ -1,7 +1,7 @@
 package dev.sluice.core.hub;
 
 import dev.sluice.core.wire.Envelope;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.sluice.core.hub;
 
 import dev.sluice.Sender;
-import dev.sluice.spi.Glob;
+import dev.sluice.syntax.Glob;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sluice.core.hub;
 
-import dev.sluice.spi.Glob;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Glob;
+import dev.sluice.syntax.Text;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

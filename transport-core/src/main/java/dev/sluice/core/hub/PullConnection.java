@@ -9,7 +9,7 @@ import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Outcomes;
 import dev.sluice.core.wire.Tags;
 import dev.sluice.core.wire.Wire;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.TimeUnit;

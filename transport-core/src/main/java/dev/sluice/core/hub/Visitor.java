@@ -7,7 +7,7 @@ import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Peer;
 import dev.sluice.core.wire.Envelope;
 import dev.sluice.core.wire.Greetings;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.OptionalLong;

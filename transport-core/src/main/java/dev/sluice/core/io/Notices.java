@@ -1,6 +1,6 @@
 package dev.sluice.core.io;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -2,11 +2,11 @@ package dev.sluice.core.net;
 
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
+import dev.sluice.Transport;
 import dev.sluice.core.hub.HubConfig;
-import dev.sluice.spi.Address;
-import dev.sluice.spi.Settings;
-import dev.sluice.spi.Text;
-import dev.sluice.spi.Transport;
+import dev.sluice.syntax.Address;
+import dev.sluice.syntax.Settings;
+import dev.sluice.syntax.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -4,7 +4,7 @@ import dev.sluice.Status;
 import dev.sluice.core.client.Dialer;
 import dev.sluice.core.client.Threads;
 import dev.sluice.core.io.Notices;
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Settings;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelOption;

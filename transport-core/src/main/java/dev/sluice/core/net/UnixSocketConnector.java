@@ -1,6 +1,6 @@
 package dev.sluice.core.net;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import io.netty.channel.Channel;
 import java.net.SocketAddress;
 import java.nio.file.Path;

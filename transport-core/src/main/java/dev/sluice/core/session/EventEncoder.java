@@ -3,7 +3,7 @@ package dev.sluice.core.session;
 import dev.sluice.Payload;
 import dev.sluice.core.client.Slots;
 import dev.sluice.core.wire.Wire;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 

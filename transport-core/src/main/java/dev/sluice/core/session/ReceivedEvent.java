@@ -5,7 +5,7 @@ import dev.sluice.Payload;
 import dev.sluice.Sender;
 import dev.sluice.core.wire.Cursor;
 import dev.sluice.core.wire.Envelope;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

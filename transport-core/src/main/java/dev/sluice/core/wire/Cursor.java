@@ -1,6 +1,6 @@
 package dev.sluice.core.wire;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.sluice.core.wire;
 
 import dev.sluice.Sender;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

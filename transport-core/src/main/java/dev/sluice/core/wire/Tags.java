@@ -1,6 +1,6 @@
 package dev.sluice.core.wire;
 
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 
 /** Checks a peer's tags at the speed of the data path. */

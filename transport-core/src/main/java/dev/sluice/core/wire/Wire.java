@@ -2,7 +2,7 @@ package dev.sluice.core.wire;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.spi.Text;
+import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;

@@ -9,7 +9,7 @@ import dev.sluice.SubscribeOptions;
 import dev.sluice.core.client.Mailbox;
 import dev.sluice.core.hub.LogTap;
 import dev.sluice.core.wire.Cursor;
-import dev.sluice.spi.Glob;
+import dev.sluice.syntax.Glob;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;

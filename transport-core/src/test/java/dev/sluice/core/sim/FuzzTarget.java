@@ -25,7 +25,7 @@ import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
 import dev.sluice.core.wire.Role;
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Settings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;

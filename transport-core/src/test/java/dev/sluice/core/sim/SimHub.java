@@ -12,7 +12,7 @@ import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Memory;
 import dev.sluice.core.wire.Role;
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Settings;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -8,7 +8,7 @@ import dev.sluice.core.client.Outbox;
 import dev.sluice.core.io.Announcer;
 import dev.sluice.core.io.Notices;
 import dev.sluice.core.session.NativeSession;
-import dev.sluice.spi.Settings;
+import dev.sluice.syntax.Settings;
 import java.util.Map;
 import java.util.UUID;
 

@@ -1,4 +1,4 @@
-package dev.sluice.spi;
+package dev.sluice.syntax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

@@ -1,4 +1,4 @@
-package dev.sluice.spi;
+package dev.sluice.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;

@@ -1,8 +1,7 @@
-package dev.sluice.spi;
+package dev.sluice;
 
-import dev.sluice.Bus;
-import dev.sluice.Hub;
-import dev.sluice.Options;
+import dev.sluice.syntax.Address;
+import dev.sluice.syntax.Text;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;

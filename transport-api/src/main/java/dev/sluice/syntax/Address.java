@@ -1,6 +1,5 @@
-package dev.sluice.spi;
+package dev.sluice.syntax;
 
-import dev.sluice.Options;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -8,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  *
  * @param scheme the part before the colon, in lower case
  * @param location what stands between the colon and the question mark, with any {@code //}, percent-decoded
- * @param settings the address's settings, laid over those of the options
+ * @param settings the address's settings, laid over the defaults, which are those of the options
  */
 public record Address(String scheme, String location, Settings settings) {
     private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
@@ -27,14 +27,14 @@ public record Address(String scheme, String location, Settings settings) {
      *
      * @throws IllegalArgumentException if it has no scheme, or a setting lacks a value or comes twice
      */
-    public static Address parse(String text, Options options) {
+    public static Address parse(String text, Map<String, String> defaults) {
         int colon = text.indexOf(':');
         if (colon < 0 || !text.substring(0, colon).matches("[A-Za-z][A-Za-z0-9+.-]*")) {
             throw new IllegalArgumentException("the address " + Text.quote(text)
                     + " has no scheme; write it like unix:/run/acme/bus or tcp://127.0.0.1:7400");
         }
         int query = text.indexOf('?');
-        var values = new HashMap<>(options.settings());
+        var values = new HashMap<>(defaults);
         var seen = new HashSet<String>();
         for (String pair : query < 0 ? new String[0] : text.substring(query + 1).split("&", -1)) {
             if (pair.isEmpty()) {

@@ -1,4 +1,4 @@
-package dev.sluice.spi;
+package dev.sluice.syntax;
 
 import java.math.BigDecimal;
 import java.time.Duration;

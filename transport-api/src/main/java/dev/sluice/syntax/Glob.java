@@ -1,4 +1,4 @@
-package dev.sluice.spi;
+package dev.sluice.syntax;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.sluice.spi;
+package dev.sluice.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -39,7 +39,7 @@ class AddressTest {
         Options options =
                 Options.defaults().with("io", "epoll").with("sndbuf", 8192).with("hold", Duration.ofSeconds(3));
 
-        Settings settings = Address.parse("unix:/b?io=nio", options).settings();
+        Settings settings = Address.parse("unix:/b?io=nio", options.settings()).settings();
 
         assertThat(settings.text("io")).contains("nio");
         assertThat(settings.size("sndbuf", 0, 0, 1 << 20)).isEqualTo(8192);
@@ -84,6 +84,6 @@ class AddressTest {
     }
 
     private static Address parse(String text) {
-        return Address.parse(text, Options.defaults());
+        return Address.parse(text, Map.of());
     }
 }
