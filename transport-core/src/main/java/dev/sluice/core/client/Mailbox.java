@@ -33,12 +33,7 @@ public final class Mailbox {
     private long doneEpoch;
     private long donePosition;
 
-    private Watcher watcher = urgent -> {};
-    private long urgentBytes = Long.MAX_VALUE;
-    private long consumed;
-    private long reported;
-    private volatile boolean toldSoon;
-    private boolean toldNow;
+    private final Consumption consumption = new Consumption();
     private volatile boolean republishes;
     private volatile boolean jammed;
 
@@ -106,22 +101,14 @@ public final class Mailbox {
     }
 
     /** Asks to be told of the first consumption after each report and of this many bytes. */
-    public void watch(long bytes, Watcher newWatcher) {
-        lock.lock();
-        try {
-            urgentBytes = bytes;
-            watcher = newWatcher;
-        } finally {
-            lock.unlock();
-        }
+    public void watch(long bytes, Watcher watcher) {
+        locked(() -> consumption.watch(bytes, watcher));
     }
 
     /** The consumer's progress. */
     public Report report() {
         return locked(() -> {
-            reported = consumed;
-            toldSoon = false;
-            toldNow = false;
+            long consumed = consumption.report();
             Parcel oldest = inHand != null ? inHand : queue.first;
             while (oldest instanceof GapParcel) {
                 oldest = oldest == inHand ? queue.first : oldest.next;
@@ -203,9 +190,8 @@ public final class Mailbox {
         if (!parcel.advance() || closed) {
             return false;
         }
-        if (!toldSoon) {
-            toldSoon = true;
-            locked(() -> watcher).onProgress(false);
+        if (!consumption.isTold()) {
+            locked(() -> consumption.add(0));
         }
         return true;
     }
@@ -234,7 +220,7 @@ public final class Mailbox {
     void onPublish() {
         if (!republishes) {
             republishes = true;
-            locked(() -> watcher).onProgress(true);
+            locked(() -> consumption.tell(true));
         }
         if (jammed && consumer != null) {
             jammed = false;
@@ -294,12 +280,15 @@ public final class Mailbox {
         }
         queue.events -= parcel.events;
         queue.bytes -= parcel.cost;
-        consumed += parcel.cost;
-        boolean urgent = consumed - reported >= urgentBytes;
-        if (urgent ? !toldNow : !toldSoon) {
-            toldSoon = true;
-            toldNow = urgent;
-            watcher.onProgress(urgent);
+        consumption.add(parcel.cost);
+    }
+
+    private void locked(Runnable change) {
+        lock.lock();
+        try {
+            change.run();
+        } finally {
+            lock.unlock();
         }
     }
 
