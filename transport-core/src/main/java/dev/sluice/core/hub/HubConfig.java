@@ -53,7 +53,7 @@ public record HubConfig(
     }
 
     /** The bytes that links may keep for stuck peers before their reads and writes turn small. */
-    public long linkBudget() {
+    long linkBudget() {
         return Math.max(logSize / 4, 4 << 20);
     }
 

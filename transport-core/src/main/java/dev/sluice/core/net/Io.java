@@ -61,7 +61,7 @@ public enum Io {
     }
 
     /** Makes an unconnected Unix socket. */
-    public Channel newUnixChannel() {
+    Channel newUnixChannel() {
         return switch (this) {
             case EPOLL -> new EpollDomainSocketChannel();
             case KQUEUE -> new KQueueDomainSocketChannel();
