@@ -50,7 +50,7 @@ final class PullSide {
     /** Why no event can be sent now, other than that Salt is away. */
     @Nullable
     SluiceException refusal() {
-        SluiceException denial = redial.denial();
+        SluiceException denial = redial.standing().denial();
         if (denial != null) {
             return denial;
         }

@@ -99,7 +99,7 @@ final class SaltSession implements Session {
             throw unsupported("Salt's publishers cannot be held for a subscription; leave the hold out, and raise"
                     + " window to absorb longer bursts");
         }
-        SluiceException denial = pub.redial.denial();
+        SluiceException denial = pub.redial.standing().denial();
         if (denial != null) {
             throw Deadline.rethrown(denial);
         }

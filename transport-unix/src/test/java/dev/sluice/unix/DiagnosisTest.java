@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -27,6 +28,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DiagnosisTest implements UnixUnderTest {
     @Parameter
     String io;
+
+    /** The two sockets answer on different loops, at nearly the same instant. */
+    @Test
+    void oneSocketIsEnoughHoweverItsAnswerMeetsTheOthersFailure(Rig rig) throws IOException {
+        rig.hub();
+        Bus keepsTheLoopsRunning = rig.bus();
+        Files.delete(UnixUnderTest.directoryOf(rig.address()).resolve("pull.sock"));
+
+        for (int attempt = 0; attempt < 500; attempt++) {
+            Bus.connect(rig.address(), rig.clientOptions()).close();
+        }
+
+        assertThat(keepsTheLoopsRunning.status().disconnects()).isNotEmpty();
+    }
 
     @Test
     void aMissingDirectory(Rig rig) {

@@ -3,6 +3,7 @@ package dev.sluice.core.client;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.StateListener.State;
+import dev.sluice.core.client.Redial.Standing;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -38,24 +39,22 @@ public final class Connectivity {
         return firstAttempt;
     }
 
-    /** Whether any side is up. */
-    public boolean isAnyUp() {
-        return sides.stream().anyMatch(Redial::isUp);
+    /** Whether every side is up. */
+    public boolean isUp() {
+        return standings().stream().allMatch(Standing::up);
     }
 
-    /** Why a side is down, if one is. Any other reason says more than that nobody is there. */
+    /** Why a side is down, if one is. */
     public @Nullable SluiceException failure() {
-        return sides.stream()
-                .map(Redial::failure)
-                .filter(Objects::nonNull)
-                .min(Comparator.comparing(failure -> failure.reason() == Reason.UNREACHABLE))
-                .orElse(null);
+        return failureOf(standings());
     }
 
     /** Is told that a side has come up, or has failed. */
     public synchronized void onChange() {
-        SluiceException failure = failure();
-        if (isAnyUp() && sides.stream().allMatch(this::isUpOrTolerated)) {
+        // The other side's loop may change it meanwhile, and will call again when it has.
+        List<Standing> now = standings();
+        SluiceException failure = failureOf(now);
+        if (now.stream().anyMatch(Standing::up) && now.stream().allMatch(this::isUpOrTolerated)) {
             if (client.announcer().announce(State.CONNECTED, null) && (everConnected || toldWhileWaiting != null)) {
                 client.notices().info("Connected to " + address + (everConnected ? " again" : ""));
             }
@@ -67,12 +66,12 @@ public final class Connectivity {
                         .warn("Lost the connection to " + address + ", and trying to restore it: "
                                 + failure.getMessage());
             }
-            if (sides.stream().allMatch(Connectivity::hasAnswer)) {
+            if (now.stream().allMatch(Connectivity::hasAnswer)) {
                 firstAttempt.completeExceptionally(failure);
             }
             if (!everConnected
                     && client.config().lazy()
-                    && sides.stream().allMatch(side -> side.isUp() || side.failure() != null)) {
+                    && now.stream().allMatch(side -> side.up() || side.failure() != null)) {
                 tellWhyWaiting(failure);
             }
         }
@@ -86,13 +85,26 @@ public final class Connectivity {
         }
     }
 
-    private boolean isUpOrTolerated(Redial side) {
-        SluiceException failure = side.failure();
-        return side.isUp() || (!side.wasEverUp() && failure != null && tolerated.contains(failure.reason()));
+    private List<Standing> standings() {
+        return sides.stream().map(Redial::standing).toList();
     }
 
-    private static boolean hasAnswer(Redial side) {
+    /** Any other reason says more than that nobody is there. */
+    private static @Nullable SluiceException failureOf(List<Standing> sides) {
+        return sides.stream()
+                .map(Standing::failure)
+                .filter(Objects::nonNull)
+                .min(Comparator.comparing(failure -> failure.reason() == Reason.UNREACHABLE))
+                .orElse(null);
+    }
+
+    private boolean isUpOrTolerated(Standing side) {
         SluiceException failure = side.failure();
-        return side.isUp() || (failure != null && failure.reason() != Reason.TIMEOUT);
+        return side.up() || (!side.everUp() && failure != null && tolerated.contains(failure.reason()));
+    }
+
+    private static boolean hasAnswer(Standing side) {
+        SluiceException failure = side.failure();
+        return side.up() || (failure != null && failure.reason() != Reason.TIMEOUT);
     }
 }

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one connection up, trying for ever with back-off and jitter. It belongs to its loop, but for the getters. */
+/** Keeps one connection up, trying for ever with back-off and jitter. It belongs to its loop, but for {@link #standing}. */
 public final class Redial {
     private static final long FIRST_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final long MAX_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -28,9 +28,7 @@ public final class Redial {
     private final Set<Link> unclosed = new HashSet<>();
     private long delayNanos = FIRST_DELAY_NANOS;
     private boolean stopping;
-    private volatile boolean up;
-    private volatile boolean everUp;
-    private volatile @Nullable SluiceException failure;
+    private volatile Standing standing = new Standing(false, false, null);
 
     /**
      * Makes one that has not dialled yet.
@@ -54,19 +52,17 @@ public final class Redial {
     /** Is told that the connection is ready for use. */
     public void onUp() {
         assert loop.inLoop();
-        everUp = true;
-        up = true;
+        standing = new Standing(true, true, null);
         onChange.run();
     }
 
     /** Is told that the attempt failed or the connection ended. */
     public void onDown(SluiceException cause) {
         assert loop.inLoop();
-        if (up && cause.reason() != Reason.PROTOCOL && cause.reason() != Reason.LIMIT) {
+        if (standing.up && cause.reason() != Reason.PROTOCOL && cause.reason() != Reason.LIMIT) {
             delayNanos = FIRST_DELAY_NANOS;
         }
-        failure = cause;
-        up = false;
+        standing = new Standing(false, standing.everUp, cause);
         if (!stopping) {
             retry.ensure(delayNanos / 2 + loop.jitter(delayNanos / 2));
             delayNanos = Math.min(
@@ -101,25 +97,9 @@ public final class Redial {
         return stopped;
     }
 
-    /** Whether the connection is ready for use. */
-    public boolean isUp() {
-        return up;
-    }
-
-    /** Whether it ever was. */
-    public boolean wasEverUp() {
-        return everUp;
-    }
-
-    /** Why it is down, once an attempt has failed. */
-    public @Nullable SluiceException failure() {
-        return up ? null : failure;
-    }
-
-    /** Its failure, if it is denied and has never been let in. */
-    public @Nullable SluiceException denial() {
-        SluiceException last = failure();
-        return (last != null && last.reason() == Reason.DENIED && !everUp) ? last : null;
+    /** Its state at this moment. */
+    public Standing standing() {
+        return standing;
     }
 
     private void dial() {
@@ -136,5 +116,20 @@ public final class Redial {
                     return connections.apply(link);
                 },
                 this::onDown);
+    }
+
+    /**
+     * A connection at one moment.
+     *
+     * @param up whether it is ready for use
+     * @param everUp whether it ever was
+     * @param failure why it is down, once an attempt has failed
+     */
+    public record Standing(
+            boolean up, boolean everUp, @Nullable SluiceException failure) {
+        /** Its failure, if it is denied and has never been let in. */
+        public @Nullable SluiceException denial() {
+            return (failure != null && failure.reason() == Reason.DENIED && !everUp) ? failure : null;
+        }
     }
 }

@@ -101,7 +101,7 @@ public final class NativeSession implements Session {
         if (failure != null) {
             return "not connected: " + failure.getMessage();
         }
-        return pull.isUp() && pub.isUp()
+        return connectivity.isUp()
                 ? "the hub at " + address
                         + " has not answered: it may be busy or suspended, or be waiting for a slow subscription, which its status names"
                 : "nothing at " + address
@@ -121,13 +121,15 @@ public final class NativeSession implements Session {
     }
 
     private synchronized void onChange() {
-        if (!connectivity.isAnyUp()) {
+        Redial.Standing pullNow = pull.standing();
+        Redial.Standing pubNow = pub.standing();
+        if (!pullNow.up() && !pubNow.up()) {
             // The next hub may have another cap, and refuses by itself what is over it.
             maxEventSize = Wire.MAX_EVENT;
         }
         // Only the other role's success shows that this one is denied, rather than the whole client.
-        SluiceException noPull = pub.wasEverUp() ? pull.denial() : null;
-        SluiceException noPub = pull.wasEverUp() ? pub.denial() : null;
+        SluiceException noPull = pubNow.everUp() ? pullNow.denial() : null;
+        SluiceException noPub = pullNow.everUp() ? pubNow.denial() : null;
         pullDenied = noPull;
         pubDenied = noPub;
         client.writer().execute(() -> sending.deny(noPull));
