@@ -14,6 +14,8 @@ import dev.sluice.contract.Rig;
 import dev.sluice.contract.socket.Child;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -52,6 +54,30 @@ class SuccessorTest implements UnixUnderTest {
             assertThat(Payloads.numberOf(Await.event(inbox))).isEqualTo(number);
         }
         publisher.flush();
+    }
+
+    @Test
+    void aNamedSuccessorMayComeBeforeTheHubNoticesTheDeath(Rig rig) {
+        Hub hub = rig.hub();
+        Child first = Child.start(rig, AuditorProgram.class, rig.address() + "?name=auditor");
+        rig.bus("name=auditor").inbox(AUDIT.after(first.line()));
+        assertThat(hub.status().clients()).hasSize(2);
+
+        first.close();
+
+        Await.until("only the successor is left", () -> hub.status().clients().size() == 1);
+        assertThat(hub.status().clients().get(0).pid()).isNotEqualTo(OptionalLong.of(first.pid()));
+    }
+
+    @Test
+    void aSiblingWithADefaultNameThatWasThereAlreadyTakesNothingOver(Rig rig) {
+        Hub hub = rig.hub();
+        Child first = Child.start(rig, AuditorProgram.class, rig.address());
+        rig.bus().inbox(AUDIT.after(first.line()));
+
+        first.close();
+
+        Await.until("the dead consumer is kept", () -> orphans(hub).size() == 1);
     }
 
     private static List<Status.Client> orphans(Hub hub) {

@@ -26,6 +26,9 @@ final class Feed {
     final List<Glob> patterns;
     final Hold hold;
 
+    /** The name that its client had at the start. */
+    final String name;
+
     /** The last search of the index that found it, so that two patterns do not find it twice. */
     long foundAt = -1;
 
@@ -64,6 +67,7 @@ final class Feed {
         this.router = router;
         this.owner = owner;
         this.id = id;
+        this.name = owner.visitor().sender().claimedName();
         this.patterns = patterns;
         this.hold = new Hold(hold);
     }

@@ -228,8 +228,10 @@ final class Pacer {
         spare.clear();
     }
 
-    private static long nanosUntilNoteworthy(Feed feed) {
-        return feed.hold.behind ? Long.MAX_VALUE : NOTEWORTHY_WAIT.toNanos() - feed.hold.waitedNanos();
+    private long nanosUntilNoteworthy(Feed feed) {
+        return (feed.hold.behind || !isWaitingFor(feed))
+                ? Long.MAX_VALUE
+                : NOTEWORTHY_WAIT.toNanos() - feed.hold.waitedNanos();
     }
 
     private void tellOfLongWait(Feed feed) {

@@ -54,6 +54,10 @@ final class Subscriber {
         return visitor.access().mayReceive(tag, length);
     }
 
+    boolean isCutOff() {
+        return connection == null;
+    }
+
     void fence() {
         if (connection != null) {
             connection.sayBye(Refusals.replaced());
@@ -62,7 +66,7 @@ final class Subscriber {
 
     void attach(Visitor newVisitor, PubConnection newConnection) {
         assert router.loop.inLoop();
-        feeds.values().forEach(router.subscribers.orphans::remove);
+
         visitor = newVisitor;
         connection = newConnection;
         expiry.cancel();
@@ -82,7 +86,7 @@ final class Subscriber {
                     .map(feed -> feed.hold.length)
                     .reduce(MIN_GRACE, (a, b) -> a.compareTo(b) > 0 ? a : b);
             expiry.ensure(grace.toNanos());
-            feeds.values().forEach(router.subscribers.orphans::add);
+            List.copyOf(feeds.values()).forEach(router.subscribers::yieldToSuccessor);
         }
     }
 

@@ -13,12 +13,11 @@ final class Subscribers {
     private static final int BYTES_PER_CHAR = 6;
     private static final int MAX_UNREAD_STATUSES = 8;
 
-    final Orphans orphans = new Orphans();
-
     private final Router router;
     private final HubConfig config;
     private final Map<Visitor.Key, Subscriber> byClient = new LinkedHashMap<>();
     private final Set<PubConnection> unreadStatuses = new LinkedHashSet<>();
+    private final Succession succession = new Succession();
     private long used;
 
     Subscribers(Router router, HubConfig config) {
@@ -57,23 +56,30 @@ final class Subscribers {
         }
         used += cost(feed);
         router.index.add(feed);
+        succession.add(feed);
     }
 
     void unregister(Feed feed) {
         used -= cost(feed);
         feed.closed = true;
-        orphans.remove(feed);
+        succession.remove(feed);
         router.index.remove(feed);
         router.wake();
     }
 
     /** Ends the cut-off feed whose place a new one takes, if there is any. */
-    void replacePredecessor(Feed feed) {
-        Feed old = orphans.predecessorOf(feed);
-        if (old != null) {
-            router.pacer.onReplaced(old, feed);
-            old.owner.yieldFeed(old.id);
-        }
+    void replacePredecessor(Feed fresh) {
+        succession.predecessorOf(fresh).ifPresent(old -> replace(old, fresh));
+    }
+
+    /** Ends a feed that was just cut off, if another has taken its place already. */
+    void yieldToSuccessor(Feed cutOff) {
+        succession.successorOf(cutOff).ifPresent(successor -> replace(cutOff, successor));
+    }
+
+    private void replace(Feed old, Feed successor) {
+        router.pacer.onReplaced(old, successor);
+        old.owner.yieldFeed(old.id);
     }
 
     /** A status can be large, so only a few may wait for their readers. */
