@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -68,6 +69,29 @@ class ExecutorTest implements UnixUnderTest {
         bus.publish("a", Map.of());
 
         assertThat(Await.result(failure)).hasMessageContaining("rejected its handler");
+    }
+
+    @Test
+    void aPoolThatWillNotSayWhetherItHasShutDownRunsTheHandler(Rig rig) {
+        rig.hub();
+        Bus bus = rig.bus();
+        var managed = new ScheduledThreadPoolExecutor(1) {
+            @Override
+            public boolean isShutdown() {
+                throw new IllegalStateException("the container manages this pool");
+            }
+
+            @Override
+            public void execute(Runnable task) {
+                task.run();
+            }
+        };
+        var received = new Recorder();
+        bus.subscribe(SubscribeOptions.of("a").withExecutor(managed), received);
+
+        bus.publish("a", Payloads.numbered(0));
+
+        Expect.inOrder(received.awaitEvents(1), 1);
     }
 
     private static ThreadPoolExecutor pool(Rig rig, RejectedExecutionHandler onFull) {

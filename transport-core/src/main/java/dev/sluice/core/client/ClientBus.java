@@ -54,7 +54,7 @@ public final class ClientBus implements Bus {
             threads.release().accept(Deadline.after(Closer.TEARDOWN));
             throw e;
         }
-        this.subscriptions = new Subscriptions(session, config.connectTimeout(), workers, callbacks, handlerNotices);
+        this.subscriptions = new Subscriptions(client, session, workers, callbacks, handlerNotices);
     }
 
     /** Connects, waiting for the first attempt unless the client is lazy. */

@@ -20,7 +20,7 @@ final class Dispatcher {
     private static final int TURN = 16;
 
     private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
-    private static final long MAX_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long MAX_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     /** Made beforehand, since the likeliest cause is a full heap. */
     @SuppressWarnings("StaticAssignmentOfThrowable")
@@ -31,6 +31,7 @@ final class Dispatcher {
     private final Mailbox mailbox;
     private final Handler handler;
     private final Executor workers;
+    private final Retries retries;
     private final @Nullable Executor userExecutor;
     private final Consumers consumers;
     private final Notices notices;
@@ -41,50 +42,61 @@ final class Dispatcher {
             Mailbox mailbox,
             Handler handler,
             Executor workers,
+            Retries retries,
             Consumers consumers,
             Notices notices,
             Consumer<SluiceException> close) {
         this.mailbox = mailbox;
         this.handler = handler;
         this.workers = workers;
+        this.retries = retries;
         this.userExecutor = mailbox.options().executor().orElse(null);
         this.consumers = consumers;
         this.notices = notices;
         this.close = close;
         Executor executor = userExecutor;
         // An executor is user code too, so even submitting to it is left to a worker.
-        this.task = executor == null ? this::drain : () -> submit(executor);
+        this.task = executor == null ? this::drain : () -> submit(executor, FIRST_PAUSE_NANOS);
     }
 
     void start() {
         workers.execute(task);
     }
 
-    private void submit(Executor executor) {
+    private void submit(Executor executor, long pauseNanos) {
         try {
-            long pauseNanos = FIRST_PAUSE_NANOS;
-            while (!offer(executor) && !mailbox.isClosed()) {
-                TimeUnit.NANOSECONDS.sleep(pauseNanos);
-                pauseNanos = Math.min(2 * pauseNanos, MAX_PAUSE_NANOS);
+            if (!mailbox.isClosed() && !offer(executor)) {
+                retries.after(pauseNanos, () -> submit(executor, Math.min(2 * pauseNanos, MAX_PAUSE_NANOS)));
             }
         } catch (Throwable rejection) {
-            end(new SluiceException(
-                    SluiceException.Reason.FAILED,
-                    "the executor of " + name() + " rejected its handler; close the subscription before its executor",
-                    rejection));
+            if (!mailbox.isClosed()) {
+                end(new SluiceException(
+                        SluiceException.Reason.FAILED,
+                        "the executor of " + name()
+                                + " rejected its handler; close the subscription before its executor",
+                        rejection));
+            }
         }
     }
 
     /** False if the executor is a pool that is merely full. One that has shut down might drop the task in silence. */
     private boolean offer(Executor executor) {
-        if (executor instanceof ExecutorService pool && pool.isShutdown()) {
-            throw new RejectedExecutionException("it has been shut down");
+        boolean livePool = false;
+        try {
+            if (executor instanceof ExecutorService pool) {
+                if (pool.isShutdown()) {
+                    throw new RejectedExecutionException("it has been shut down");
+                }
+                livePool = true;
+            }
+        } catch (IllegalStateException | UnsupportedOperationException managed) {
+            // A container's pool may keep its life cycle to itself, and then counts as any other executor.
         }
         try {
             executor.execute(this::drain);
             return true;
         } catch (RejectedExecutionException e) {
-            if (executor instanceof ExecutorService) {
+            if (livePool) {
                 return false;
             }
             throw e;

@@ -8,6 +8,7 @@ import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
 import dev.sluice.core.io.Deadline;
+import dev.sluice.core.io.Lane;
 import dev.sluice.core.io.Notices;
 import dev.sluice.syntax.Text;
 import java.time.Duration;
@@ -26,14 +27,16 @@ final class Subscriptions {
     private final Session session;
     private final Duration timeout;
     private final Executor workers;
+    private final Retries retries;
     private final Executor callbacks;
     private final Notices notices;
     private final Set<Mailbox> open = new HashSet<>();
     private @Nullable SluiceException closed;
 
-    Subscriptions(Session session, Duration timeout, Executor workers, Executor callbacks, Notices notices) {
+    Subscriptions(Client client, Session session, Executor workers, Executor callbacks, Notices notices) {
         this.session = session;
-        this.timeout = timeout;
+        this.timeout = client.config().connectTimeout();
+        this.retries = new Retries(client.reader(), new Lane(workers));
         this.workers = workers;
         this.callbacks = callbacks;
         this.notices = notices;
@@ -42,8 +45,8 @@ final class Subscriptions {
     Handle withHandler(SubscribeOptions options, Handler handler) {
         var mailbox = new Mailbox(options);
         Objects.requireNonNull(handler, "handler");
-        mailbox.consumeWith(
-                new Dispatcher(mailbox, handler, workers, consumers, notices, cause -> close(mailbox, cause))::start);
+        mailbox.consumeWith(new Dispatcher(
+                mailbox, handler, workers, retries, consumers, notices, cause -> close(mailbox, cause))::start);
         return new Handle(register(mailbox));
     }
 
