@@ -166,7 +166,8 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
     }
 
     /**
-     * Stands for a key in the index. A peer can make any keys' hashes collide, and only text stays cheap then. Lists and maps can cost exponential time to compare, so each stands alone.
+     * Stands for a key in the index. A peer can make any keys' hashes collide, and only text stays cheap then. Lists
+     * and maps can cost exponential time to compare, so each stands alone.
      */
     private static Object spelling(@Nullable Object key) {
         if (key instanceof String text) {

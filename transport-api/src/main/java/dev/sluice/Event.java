@@ -2,7 +2,10 @@ package dev.sluice;
 
 import java.time.Instant;
 
-/** A received event. It is immutable, and may be kept or handed to other threads. A small one may share up to 4 KiB with its neighbours, which keeping it keeps too. */
+/**
+ * A received event. It is immutable, and may be kept or handed to other threads. A small one may share up to 4 KiB with
+ * its neighbours, which keeping it keeps too.
+ */
 public non-sealed interface Event extends Delivery {
     /** The tag that it was published under. */
     String tag();

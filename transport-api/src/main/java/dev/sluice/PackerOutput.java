@@ -4,7 +4,10 @@ import java.util.Arrays;
 import org.msgpack.core.buffer.MessageBuffer;
 import org.msgpack.core.buffer.MessageBufferOutput;
 
-/** Where a packer writes: one array, used again for each payload, where msgpack-core's own output makes new ones. Not thread-safe. */
+/**
+ * Where a packer writes: one array, used again for each payload, where msgpack-core's own output makes new ones. Not
+ * thread-safe.
+ */
 final class PackerOutput implements MessageBufferOutput {
     private static final int KEPT_BYTES = 16 * 1024;
 

@@ -2,7 +2,10 @@ package dev.sluice;
 
 import org.jspecify.annotations.Nullable;
 
-/** Follows a bus's connection. Calls come one at a time and in order, never on an I/O thread, and may use the bus. The first may come before {@code connect} has returned it. */
+/**
+ * Follows a bus's connection. Calls come one at a time and in order, never on an I/O thread, and may use the bus. The
+ * first may come before {@code connect} has returned it.
+ */
 @FunctionalInterface
 public interface StateListener {
     /**

@@ -8,7 +8,10 @@ public interface Subscription extends AutoCloseable {
      */
     String cursor();
 
-    /** Ends the subscription and drops what it has queued. It does not wait for a handler that is running, so {@link #cursor} may still stand before that handler's event. */
+    /**
+     * Ends the subscription and drops what it has queued. It does not wait for a handler that is running, so
+     * {@link #cursor} may still stand before that handler's event.
+     */
     @Override
     void close();
 }

@@ -8,7 +8,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
 import java.util.stream.Stream;
 
-/** For each address that it is told, starts several hubs at once and prints how each fared. Takes their number and a spare address. */
+/**
+ * For each address that it is told, starts several hubs at once and prints how each fared. Takes their number and a
+ * spare address.
+ */
 final class ContenderProgram {
     static final String WON = "won";
 

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One entrant running one benchmark: its JVM of the moment, and what its measured turns have answered. The race's thread owns it. */
+/**
+ * One entrant running one benchmark: its JVM of the moment, and what its measured turns have answered. The race's
+ * thread owns it.
+ */
 final class Lane implements AutoCloseable {
     private final Workload workload;
     private final Entrant entrant;

@@ -165,7 +165,8 @@ public final class Mailbox {
     }
 
     /**
-     * Is done with the parcel in hand, and takes the next, unless told to take no more for now. When none is left of a subscription that has failed, it throws that failure.
+     * Is done with the parcel in hand, and takes the next, unless told to take no more for now. When none is left of a
+     * subscription that has failed, it throws that failure.
      */
     @Nullable
     Parcel next(boolean more) {

@@ -4,8 +4,8 @@ import dev.sluice.Delivery;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a mailbox queues: a gap, an event, or a few events that share one allocation and one turn of the lock. Only its consumer moves through it. Other threads may see a
- * slightly stale place, which is always one that was reached.
+ * What a mailbox queues: a gap, an event, or a few events that share one allocation and one turn of the lock. Only its
+ * consumer moves through it. Other threads may see a slightly stale place, which is always one that was reached.
  */
 public abstract class Parcel {
     final int events;

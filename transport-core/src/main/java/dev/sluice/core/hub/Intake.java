@@ -9,7 +9,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
-/** The hub's reader side: appends to the log, and keeps the line of publishers that must wait. It belongs to the reader loop. */
+/**
+ * The hub's reader side: appends to the log, and keeps the line of publishers that must wait. It belongs to the reader
+ * loop.
+ */
 final class Intake {
     final Loop loop;
     final Memory memory;
@@ -181,7 +184,8 @@ final class Intake {
     }
 
     /**
-     * Resumes connections in turn, and stops at the first that gets nowhere, so that a long line costs no more than a short one. Only an exempt client could pass where another could not.
+     * Resumes connections in turn, and stops at the first that gets nowhere, so that a long line costs no more than a
+     * short one. Only an exempt client could pass where another could not.
      */
     private void retry(ArrayDeque<PullConnection> waiting) {
         for (int left = waiting.size(); left > 0 && !waiting.isEmpty(); left--) {

@@ -56,7 +56,10 @@ final class PatternIndex {
         }
     }
 
-    /** Finds the feeds for the event that a reader has loaded, and says how many there are. A run of one tag costs one search. */
+    /**
+     * Finds the feeds for the event that a reader has loaded, and says how many there are. A run of one tag costs one
+     * search.
+     */
     int find(LogReader event) {
         if (event.tagVersion != foundFor) {
             foundCount = search(event, ++searches);

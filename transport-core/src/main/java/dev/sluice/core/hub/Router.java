@@ -70,7 +70,8 @@ final class Router {
     }
 
     /**
-     * Whether a new feed may count its events from this position now. That can take milliseconds, so a pass allows little of it; otherwise the retry runs in a later one.
+     * Whether a new feed may count its events from this position now. That can take milliseconds, so a pass allows
+     * little of it; otherwise the retry runs in a later one.
      */
     boolean mayCountFrom(long position, Runnable retry) {
         if (position < routed && countedThisPass >= Loop.BATCH_BYTES) {

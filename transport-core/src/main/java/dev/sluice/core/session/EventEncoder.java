@@ -7,7 +7,10 @@ import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** Turns the outbox's events into frames, a buffer at a time. An event goes on in the next frame or buffer wherever one ends. */
+/**
+ * Turns the outbox's events into frames, a buffer at a time. An event goes on in the next frame or buffer wherever one
+ * ends.
+ */
 final class EventEncoder {
     private static final int MAX_HEAD = Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES;
 

@@ -6,7 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
-/** The layout of an event in the log, which is also its layout on the way to a subscriber. Its first 64 bits are the lengths: 32 for the payload, 16 for the tag and 16 for the sender. */
+/**
+ * The layout of an event in the log, which is also its layout on the way to a subscriber. Its first 64 bits are the
+ * lengths: 32 for the payload, 16 for the tag and 16 for the sender.
+ */
 public final class Envelope {
 
     /** Where the log position just after the event stands, as 64 bits. */

@@ -26,7 +26,10 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-/** Runs the fuzz target on valid inputs and seeded mutations of them. With {@code -Dfuzz.corpus=DIR} it saves them for Jazzer. */
+/**
+ * Runs the fuzz target on valid inputs and seeded mutations of them. With {@code -Dfuzz.corpus=DIR} it saves them for
+ * Jazzer.
+ */
 class MutationTest {
     @Test
     void noMutationOfAValidInputDoesHarm() throws IOException {
