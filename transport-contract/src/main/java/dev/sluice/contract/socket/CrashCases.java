@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -39,8 +39,7 @@ interface CrashCases extends SocketTransport {
 
         hub.signal("STOP");
         int queued = 0;
-        // A signal takes a moment to stop every thread, so the queue is full for good only once a wait has been in
-        // vain.
+        // A signal takes a moment to stop every thread, so only a vain wait shows that the queue is full for good.
         for (boolean full = false; !full; ) {
             try {
                 bus.publish("queued", Payloads.sized(queued, 1_000));
@@ -77,11 +76,12 @@ interface CrashCases extends SocketTransport {
         Bus withoutReceipts = rig.bus();
         withoutReceipts.publish("other", Payloads.numbered(0));
         withoutReceipts.flush();
-        var enough = new AtomicBoolean();
+        var published = new AtomicInteger();
+        var limit = new AtomicInteger(Integer.MAX_VALUE);
         Future<List<CompletableFuture<Void>>> load = rig.call(() -> {
             List<CompletableFuture<Void>> receipts = new ArrayList<>();
-            while (!enough.get()) {
-                receipts.add(bus.publishWithReceipt("load", Payloads.sized(receipts.size(), 4_000)));
+            while (published.get() < limit.get()) {
+                receipts.add(bus.publishWithReceipt("load", Payloads.sized(published.getAndIncrement(), 4_000)));
             }
             return receipts;
         });
@@ -91,9 +91,9 @@ interface CrashCases extends SocketTransport {
         first.signal("STOP");
         Await.until("the hub stops answering", () -> staysUnconfirmed(withoutReceipts));
         first.close();
+        // The new hub holds for no subscriber before that is back, so the rest of the load must fit its log.
+        limit.set(published.get() + 1_000);
         Child.hub(rig);
-        Await.until("events follow a gap", () -> afterTheGap(received).size() >= 100);
-        enough.set(true);
         List<CompletableFuture<Void>> receipts = Await.result(load);
         bus.flush();
 
