@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.sluice.Bus;
+import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Gap;
 import dev.sluice.Hub;
@@ -78,17 +79,19 @@ interface CursorCases {
         Bus bus = rig.bus();
         String cursor = cursorOfOneEvent(bus);
         Floods.flood(bus, "job");
-        long oldest = Payloads.numberOf(
-                Await.event(bus.inbox(SubscribeOptions.of("job").fromStart())));
+        // A hub may still be making room after the flush, so its oldest event is noted before and after.
+        long oldestBefore = oldestJob(bus);
 
         Inbox resumed = bus.inbox(SubscribeOptions.of("job").after(cursor));
 
-        assertThat(oldest).isPositive();
-        assertThat(Await.delivery(resumed))
+        Delivery gap = Await.delivery(resumed);
+        long first = Payloads.numberOf(Await.event(resumed));
+        expectRun(resumed, first + 1, Floods.EVENTS - 1);
+        assertThat(first).isPositive().isBetween(oldestBefore, oldestJob(bus));
+        assertThat(gap)
                 .isIn(
                         new Gap(Gap.Cause.CURSOR_TOO_OLD, OptionalLong.empty()),
-                        new Gap(Gap.Cause.CURSOR_TOO_OLD, OptionalLong.of(oldest)));
-        expectRun(resumed, oldest, Floods.EVENTS - 1);
+                        new Gap(Gap.Cause.CURSOR_TOO_OLD, OptionalLong.of(first)));
     }
 
     @ParameterizedTest
@@ -137,6 +140,12 @@ interface CursorCases {
                 .withMessageContaining("yesterday");
 
         assertThat(Floods.feeds(hub)).isEmpty();
+    }
+
+    private static long oldestJob(Bus bus) {
+        try (Inbox replay = bus.inbox(SubscribeOptions.of("job").fromStart())) {
+            return Payloads.numberOf(Await.event(replay));
+        }
     }
 
     private static boolean resumesWithoutGap(Bus bus, String cursor) {
