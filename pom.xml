@@ -11,6 +11,7 @@
 
   <modules>
     <module>transport-api</module>
+    <module>transport-client</module>
     <module>transport-contract</module>
     <module>transport-core</module>
     <module>transport-unix</module>
@@ -49,6 +50,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>transport-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>transport-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

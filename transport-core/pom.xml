@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
-      <artifactId>transport-api</artifactId>
+      <artifactId>transport-client</artifactId>
     </dependency>
     <dependency>
       <groupId>org.agrona</groupId>

@@ -1,6 +1,7 @@
 /** The engine. It is no API: only Sluice's own transports may use it, and it changes freely. */
 module dev.sluice.core {
     requires transitive dev.sluice;
+    requires transitive dev.sluice.client;
     requires transitive io.netty.transport;
     requires io.netty.buffer;
     requires io.netty.common;

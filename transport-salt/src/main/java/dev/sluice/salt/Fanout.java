@@ -3,10 +3,10 @@ package dev.sluice.salt;
 import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Gap;
+import dev.sluice.core.client.DeliveryBatch;
 import dev.sluice.core.client.Mailbox;
-import dev.sluice.core.client.Parcel;
-import dev.sluice.core.io.Notices;
 import dev.sluice.core.wire.Cursor;
+import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.syntax.Glob;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +26,12 @@ final class Fanout implements FrameReader.Sink {
     private static final int OVERHEAD = 160;
 
     private final List<Route> routes = new ArrayList<>();
-    private final Parcel.Chain chain = new Parcel.Chain();
+    private final DeliveryBatch.Chain chain = new DeliveryBatch.Chain();
     private final long window;
-    private final Notices notices;
+    private final RateLimitedLog notices;
     private boolean connected;
 
-    Fanout(long window, Notices notices) {
+    Fanout(long window, RateLimitedLog notices) {
         this.window = window;
         this.notices = notices;
     }
@@ -113,7 +113,7 @@ final class Fanout implements FrameReader.Sink {
         }
     }
 
-    private static final class EventParcel extends Parcel {
+    private static final class EventParcel extends DeliveryBatch {
         private final Event event;
 
         EventParcel(Event event, int cost) {

@@ -1,7 +1,7 @@
 package dev.sluice.unix;
 
 import dev.sluice.SluiceException;
-import dev.sluice.core.io.Deadline;
+import dev.sluice.runtime.Deadline;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;

@@ -1,7 +1,7 @@
 package dev.sluice.core.client;
 
 import dev.sluice.SluiceException;
-import dev.sluice.core.io.Deadline;
+import dev.sluice.runtime.Deadline;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;

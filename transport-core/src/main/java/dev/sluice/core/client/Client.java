@@ -1,8 +1,8 @@
 package dev.sluice.core.client;
 
-import dev.sluice.core.io.Announcer;
 import dev.sluice.core.io.Loop;
-import dev.sluice.core.io.Notices;
+import dev.sluice.runtime.Announcer;
+import dev.sluice.runtime.RateLimitedLog;
 
 /**
  * What a session has to work with.
@@ -12,4 +12,4 @@ import dev.sluice.core.io.Notices;
  * @param notices the log, for lines about the connection
  */
 public record Client(
-        ClientConfig config, Loop reader, Loop writer, Outbox outbox, Announcer announcer, Notices notices) {}
+        ClientConfig config, Loop reader, Loop writer, Outbox outbox, Announcer announcer, RateLimitedLog notices) {}

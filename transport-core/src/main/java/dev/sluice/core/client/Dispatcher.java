@@ -5,7 +5,7 @@ import dev.sluice.Event;
 import dev.sluice.Gap;
 import dev.sluice.Handler;
 import dev.sluice.SluiceException;
-import dev.sluice.core.io.Notices;
+import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.syntax.Text;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -34,7 +34,7 @@ final class Dispatcher {
     private final Retries retries;
     private final @Nullable Executor userExecutor;
     private final Consumers consumers;
-    private final Notices notices;
+    private final RateLimitedLog notices;
     private final Consumer<SluiceException> close;
     private final Runnable task;
 
@@ -44,7 +44,7 @@ final class Dispatcher {
             Executor workers,
             Retries retries,
             Consumers consumers,
-            Notices notices,
+            RateLimitedLog notices,
             Consumer<SluiceException> close) {
         this.mailbox = mailbox;
         this.handler = handler;
@@ -108,7 +108,7 @@ final class Dispatcher {
         try {
             for (int left = TURN; ; left--) {
                 boolean more = userExecutor == null || left > 0;
-                Parcel parcel = mailbox.next(more);
+                DeliveryBatch parcel = mailbox.next(more);
                 if (parcel != null) {
                     deliverAll(parcel);
                     continue;
@@ -128,7 +128,7 @@ final class Dispatcher {
         }
     }
 
-    private void deliverAll(Parcel parcel) {
+    private void deliverAll(DeliveryBatch parcel) {
         boolean more = true;
         while (more) {
             more = deliver(parcel.delivery()) && mailbox.advanceIn(parcel);

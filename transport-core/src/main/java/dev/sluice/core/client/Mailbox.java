@@ -5,8 +5,8 @@ import dev.sluice.Gap;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.io.Deadline;
 import dev.sluice.core.wire.Cursor;
+import dev.sluice.runtime.Deadline;
 import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class Mailbox {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition arrived = lock.newCondition();
-    private final Parcel.Chain queue = new Parcel.Chain();
+    private final DeliveryBatch.Chain queue = new DeliveryBatch.Chain();
     private final CompletableFuture<Void> live = new CompletableFuture<>();
     private final SubscribeOptions options;
 
     private @Nullable Runnable consumer;
     private boolean consuming;
-    private @Nullable Parcel inHand;
+    private @Nullable DeliveryBatch inHand;
     private @Nullable SluiceException ended;
     private volatile boolean closed;
 
@@ -58,8 +58,8 @@ public final class Mailbox {
     }
 
     /** Posts events, and empties the chain. */
-    public void post(Parcel.Chain events) {
-        Parcel last = events.last;
+    public void post(DeliveryBatch.Chain events) {
+        DeliveryBatch last = events.last;
         if (last != null) {
             arrive(new Cursor(last.epoch, last.position), () -> queue.takeAll(events));
             events.clear();
@@ -69,10 +69,8 @@ public final class Mailbox {
     /** Posts a gap. */
     public void post(Gap gap, Cursor after) {
         arrive(after, () -> {
-            if (!(queue.last instanceof GapParcel previous
-                    && previous.epoch == after.epoch()
-                    && previous.absorb(gap))) {
-                var parcel = new GapParcel(gap, after);
+            if (!(queue.last instanceof GapBatch previous && previous.epoch == after.epoch() && previous.absorb(gap))) {
+                var parcel = new GapBatch(gap, after);
                 queue.link(parcel, parcel);
             }
         });
@@ -109,8 +107,8 @@ public final class Mailbox {
     public Report report() {
         return locked(() -> {
             long consumed = consumption.report();
-            Parcel oldest = inHand != null ? inHand : queue.first;
-            while (oldest instanceof GapParcel) {
+            DeliveryBatch oldest = inHand != null ? inHand : queue.first;
+            while (oldest instanceof GapBatch) {
                 oldest = oldest == inHand ? queue.first : oldest.next;
             }
             return oldest == null
@@ -139,7 +137,7 @@ public final class Mailbox {
             while (queue.first == null && ended == null && deadline != null && deadline.leftNanos() > 0) {
                 arrived.awaitNanos(deadline.leftNanos());
             }
-            Parcel parcel = queue.first;
+            DeliveryBatch parcel = queue.first;
             if (parcel != null) {
                 Delivery delivery = parcel.delivery();
                 if (!advanceIn(parcel)) {
@@ -169,7 +167,7 @@ public final class Mailbox {
      * subscription that has failed, it throws that failure.
      */
     @Nullable
-    Parcel next(boolean more) {
+    DeliveryBatch next(boolean more) {
         lock.lock();
         try {
             if (inHand != null) {
@@ -187,7 +185,7 @@ public final class Mailbox {
     }
 
     /** Counts a parcel's present delivery as handled, and says whether to go on with its next. Mostly it takes no lock. */
-    boolean advanceIn(Parcel parcel) {
+    boolean advanceIn(DeliveryBatch parcel) {
         if (!parcel.advance() || closed) {
             return false;
         }
@@ -258,7 +256,7 @@ public final class Mailbox {
     }
 
     private void keepCursor() {
-        Parcel current = inHand != null ? inHand : queue.first;
+        DeliveryBatch current = inHand != null ? inHand : queue.first;
         if (current != null) {
             keepCursorOf(current);
         } else if (!closed) {
@@ -267,16 +265,16 @@ public final class Mailbox {
         }
     }
 
-    private void keepCursorOf(Parcel parcel) {
+    private void keepCursorOf(DeliveryBatch parcel) {
         if (parcel.handled() > 0) {
             doneEpoch = parcel.epoch;
             donePosition = parcel.handledPosition();
         }
     }
 
-    private void finish(Parcel parcel) {
+    private void finish(DeliveryBatch parcel) {
         keepCursorOf(parcel);
-        if (parcel instanceof GapParcel || closed) {
+        if (parcel instanceof GapBatch || closed) {
             return;
         }
         queue.events -= parcel.events;

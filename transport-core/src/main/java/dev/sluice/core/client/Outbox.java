@@ -3,8 +3,8 @@ package dev.sluice.core.client;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.core.io.Deadline;
-import dev.sluice.core.io.Notices;
+import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.syntax.Text;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +27,7 @@ public final class Outbox {
     private final Failures failures = new Failures();
     private final Allowance allowance;
     private final Executor callbacks;
-    private final Notices notices;
+    private final RateLimitedLog notices;
 
     private volatile Slots slots = new Slots(16);
     private volatile long first;
@@ -39,7 +39,7 @@ public final class Outbox {
     private boolean abandoned;
 
     /** Makes an outbox that completes receipts on the given executor. */
-    public Outbox(long queueSize, Executor callbacks, Notices notices) {
+    public Outbox(long queueSize, Executor callbacks, RateLimitedLog notices) {
         this.allowance = new Allowance(queueSize);
         this.callbacks = callbacks;
         this.notices = notices;

@@ -7,9 +7,9 @@ import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
-import dev.sluice.core.io.Deadline;
-import dev.sluice.core.io.Lane;
-import dev.sluice.core.io.Notices;
+import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.RateLimitedLog;
+import dev.sluice.runtime.SerialExecutor;
 import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.HashSet;
@@ -29,14 +29,14 @@ final class Subscriptions {
     private final Executor workers;
     private final Retries retries;
     private final Executor callbacks;
-    private final Notices notices;
+    private final RateLimitedLog notices;
     private final Set<Mailbox> open = new HashSet<>();
     private @Nullable SluiceException closed;
 
-    Subscriptions(Client client, Session session, Executor workers, Executor callbacks, Notices notices) {
+    Subscriptions(Client client, Session session, Executor workers, Executor callbacks, RateLimitedLog notices) {
         this.session = session;
         this.timeout = client.config().connectTimeout();
-        this.retries = new Retries(client.reader(), new Lane(workers));
+        this.retries = new Retries(client.reader(), new SerialExecutor(workers));
         this.workers = workers;
         this.callbacks = callbacks;
         this.notices = notices;

@@ -3,9 +3,9 @@ package dev.sluice.core.client;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.StateListener;
-import dev.sluice.core.io.Closer;
-import dev.sluice.core.io.Deadline;
-import dev.sluice.core.io.Workers;
+import dev.sluice.runtime.Closer;
+import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.Workers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

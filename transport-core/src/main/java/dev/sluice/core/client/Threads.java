@@ -1,8 +1,8 @@
 package dev.sluice.core.client;
 
-import dev.sluice.core.io.Deadline;
 import dev.sluice.core.io.Loop;
-import dev.sluice.core.io.Notices;
+import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.RateLimitedLog;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
@@ -16,6 +16,6 @@ public record Threads(Loop reader, Loop writer, Consumer<Deadline> release) {
     @FunctionalInterface
     public interface Source {
         /** Starts or shares a pair of loops, which report to the last argument whatever the bus's tasks throw. */
-        Threads start(Executor workers, Notices notices, Consumer<Throwable> onFatal);
+        Threads start(Executor workers, RateLimitedLog notices, Consumer<Throwable> onFatal);
     }
 }

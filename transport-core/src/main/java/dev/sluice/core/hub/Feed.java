@@ -160,7 +160,7 @@ final class Feed {
             }
             jumpDue = false;
             told = nextUnsent();
-            out.control(new Replies.Jump(id, told, floorCount));
+            out.control(new Replies.GapFrame(id, told, floorCount));
         }
         for (int share = QUANTUM; share > 0 && out.hasRoom() && canSend(); ) {
             int step = out.events(id, ranges.start(), ranges.length());

@@ -5,8 +5,8 @@ import dev.sluice.core.io.Budget;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Memory;
-import dev.sluice.core.io.Notices;
 import dev.sluice.core.wire.Role;
+import dev.sluice.runtime.RateLimitedLog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,11 +54,11 @@ public final class HubCore {
         this.epoch = epoch;
         this.io = platform.io();
         this.budget = new Budget(config.linkBudget());
-        this.roster = new Roster(new Notices("hub.connections", platform.logLane()));
+        this.roster = new Roster(new RateLimitedLog("hub.connections", platform.logLane()));
         this.publishers = new Publishers(config.maxConnections());
         var log = new EventLog(config.logSize(), platform.logMemory());
         var gate = new Gate();
-        var notices = new Notices("hub.subscriptions", platform.logLane());
+        var notices = new RateLimitedLog("hub.subscriptions", platform.logLane());
         this.router = new Router(platform.writer(), log, gate, config, notices, this::wakeReader);
         this.intake =
                 new Intake(platform.reader(), log, gate, platform.eventMemory(), config.assemblyBudget(), router::wake);

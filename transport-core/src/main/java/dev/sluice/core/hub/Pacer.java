@@ -1,11 +1,11 @@
 package dev.sluice.core.hub;
 
 import dev.sluice.core.io.Alarm;
-import dev.sluice.core.io.Deadline;
 import dev.sluice.core.io.Loop;
-import dev.sluice.core.io.Notices;
 import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Wire;
+import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.RateLimitedLog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -33,7 +33,7 @@ final class Pacer {
     private final long pauseLag;
     private final Router router;
     private final Gate gate;
-    private final Notices notices;
+    private final RateLimitedLog notices;
     private final Alarm expiry;
     private final List<Feed> tracked = new ArrayList<>();
     private Set<Subscriber> throttled = new LinkedHashSet<>();
@@ -46,7 +46,7 @@ final class Pacer {
     private long heldFloor;
     private long oldestFloor;
 
-    Pacer(Router router, Loop loop, Gate gate, long logSize, Notices notices) {
+    Pacer(Router router, Loop loop, Gate gate, long logSize, RateLimitedLog notices) {
         this.router = router;
         this.gate = gate;
         this.notices = notices;

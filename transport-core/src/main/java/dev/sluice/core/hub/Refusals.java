@@ -2,8 +2,8 @@ package dev.sluice.core.hub;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.core.io.Deadline;
 import dev.sluice.core.wire.Cursor;
+import dev.sluice.runtime.Deadline;
 import java.time.Duration;
 
 /** The reasons for which a hub closes a connection or refuses a request. */

@@ -3,7 +3,7 @@ package dev.sluice.core.hub;
 import dev.sluice.SluiceException;
 import dev.sluice.Status;
 import dev.sluice.core.io.Link;
-import dev.sluice.core.io.Notices;
+import dev.sluice.runtime.RateLimitedLog;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -24,10 +24,10 @@ final class Roster {
 
     private final ArrayDeque<Status.Disconnect> mishaps = new ArrayDeque<>();
     private final CompletableFuture<Void> emptied = new CompletableFuture<>();
-    private final Notices notices;
+    private final RateLimitedLog notices;
     private boolean closing;
 
-    Roster(Notices notices) {
+    Roster(RateLimitedLog notices) {
         this.notices = notices;
     }
 

@@ -2,8 +2,8 @@ package dev.sluice.core.hub;
 
 import dev.sluice.core.io.Alarm;
 import dev.sluice.core.io.Loop;
-import dev.sluice.core.io.Notices;
 import dev.sluice.core.io.Signal;
+import dev.sluice.runtime.RateLimitedLog;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ final class Router {
     private long routed;
     private long pacedAt;
 
-    Router(Loop loop, EventLog log, Gate gate, HubConfig config, Notices notices, Runnable wakeReader) {
+    Router(Loop loop, EventLog log, Gate gate, HubConfig config, RateLimitedLog notices, Runnable wakeReader) {
         this.loop = loop;
         this.log = log;
         this.gate = gate;

@@ -1,7 +1,7 @@
 package dev.sluice.core.net;
 
 import dev.sluice.SluiceException;
-import dev.sluice.core.io.Deadline;
+import dev.sluice.runtime.Deadline;
 
 /** A reader and a writer thread, both running. */
 record LoopPair(LoopThread reader, LoopThread writer) {

@@ -1,8 +1,8 @@
 package dev.sluice.core.net;
 
-import dev.sluice.core.io.Deadline;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Memory;
+import dev.sluice.runtime.Deadline;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocal;
 import io.netty.util.concurrent.FastThreadLocalThread;

@@ -1,7 +1,7 @@
 package dev.sluice.core.net;
 
 import dev.sluice.core.io.Loop;
-import dev.sluice.core.io.Notices;
+import dev.sluice.runtime.RateLimitedLog;
 import io.netty.channel.Channel;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.nio.ByteBuffer;
@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 final class NettyLoop implements Loop {
     final LoopThread thread;
     final Executor workers;
-    final Notices notices;
+    final RateLimitedLog notices;
 
     /** The channels that are still connecting, and so have no link to close them. It belongs to the loop. */
     final Set<Channel> dialing = new HashSet<>();
@@ -26,7 +26,7 @@ final class NettyLoop implements Loop {
     private final Consumer<Throwable> onFatal;
     private volatile boolean released;
 
-    NettyLoop(LoopThread thread, Executor workers, Notices notices, Consumer<Throwable> onFatal) {
+    NettyLoop(LoopThread thread, Executor workers, RateLimitedLog notices, Consumer<Throwable> onFatal) {
         this.thread = thread;
         this.workers = workers;
         this.notices = notices;

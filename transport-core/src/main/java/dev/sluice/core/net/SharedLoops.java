@@ -1,8 +1,8 @@
 package dev.sluice.core.net;
 
 import dev.sluice.core.client.Threads;
-import dev.sluice.core.io.Deadline;
-import dev.sluice.core.io.Notices;
+import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.RateLimitedLog;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -19,7 +19,7 @@ final class SharedLoops {
         pair = LoopPair.start(io, "client");
     }
 
-    static Threads acquire(Io io, Executor workers, Notices notices, Consumer<Throwable> onFatal) {
+    static Threads acquire(Io io, Executor workers, RateLimitedLog notices, Consumer<Throwable> onFatal) {
         SharedLoops shared;
         synchronized (PAIRS) {
             shared = PAIRS.computeIfAbsent(io, SharedLoops::new);

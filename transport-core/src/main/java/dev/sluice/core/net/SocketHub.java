@@ -8,12 +8,12 @@ import dev.sluice.StateListener;
 import dev.sluice.Status;
 import dev.sluice.core.hub.HubConfig;
 import dev.sluice.core.hub.HubCore;
-import dev.sluice.core.io.Announcer;
-import dev.sluice.core.io.Closer;
-import dev.sluice.core.io.Deadline;
-import dev.sluice.core.io.Lane;
-import dev.sluice.core.io.Notices;
-import dev.sluice.core.io.Workers;
+import dev.sluice.runtime.Announcer;
+import dev.sluice.runtime.Closer;
+import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.RateLimitedLog;
+import dev.sluice.runtime.SerialExecutor;
+import dev.sluice.runtime.Workers;
 import dev.sluice.syntax.Address;
 import dev.sluice.syntax.Settings;
 import java.security.SecureRandom;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class SocketHub implements Hub {
     private final HubConfig config;
     private final Workers workers = new Workers(this::onNoThread);
-    private final Notices notices;
+    private final RateLimitedLog notices;
     private final Announcer announcer;
     private final Closer closer;
     private final LoopPair loops;
@@ -36,8 +36,8 @@ final class SocketHub implements Hub {
 
     private SocketHub(HubConfig config, Options options, Io io) {
         this.config = config;
-        var lane = new Lane(workers);
-        this.notices = new Notices("hub", lane);
+        var lane = new SerialExecutor(workers);
+        this.notices = new RateLimitedLog("hub", lane);
         this.announcer = new Announcer(options, workers, notices);
         this.closer = new Closer("hub", workers, notices, Teardown::new);
         this.loops = LoopPair.start(io, "hub");

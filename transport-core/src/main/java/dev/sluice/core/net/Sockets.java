@@ -3,7 +3,7 @@ package dev.sluice.core.net;
 import dev.sluice.Status;
 import dev.sluice.core.client.Dialer;
 import dev.sluice.core.client.Threads;
-import dev.sluice.core.io.Notices;
+import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.syntax.Settings;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelConfig;
@@ -77,7 +77,7 @@ public final class Sockets {
     }
 
     /** What the system granted. The first time that is less than was set, it says so. */
-    Status.Socket granted(Channel channel, Notices notices) {
+    Status.Socket granted(Channel channel, RateLimitedLog notices) {
         var socket = new Status.Socket(
                 io.toString(),
                 io.granted(channel, ChannelOption.SO_SNDBUF),
@@ -89,7 +89,7 @@ public final class Sockets {
         return socket;
     }
 
-    private static void warnIfClamped(Notices notices, String name, int asked, int granted, String sysctl) {
+    private static void warnIfClamped(RateLimitedLog notices, String name, int asked, int granted, String sysctl) {
         if (granted < asked) {
             notices.warn(name + " is " + asked + " bytes but the system granted " + granted + "; raise the sysctl "
                     + sysctl + " (kern.ipc.maxsockbuf on macOS and FreeBSD)");

@@ -10,10 +10,10 @@ import dev.sluice.core.client.Dialer;
 import dev.sluice.core.client.Mailbox;
 import dev.sluice.core.client.Redial;
 import dev.sluice.core.client.Session;
-import dev.sluice.core.io.Deadline;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
+import dev.sluice.runtime.Deadline;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -44,9 +44,10 @@ public final class NativeSession implements Session {
         this.id = id;
         this.sending = new Sending(client);
         this.receiving = new Receiving(client);
-        this.pull =
-                new Redial(client.writer(), dialers.apply(Role.PULL), link -> new PullEnd(this, link), this::onChange);
-        this.pub = new Redial(client.reader(), dialers.apply(Role.PUB), link -> new PubEnd(this, link), this::onChange);
+        this.pull = new Redial(
+                client.writer(), dialers.apply(Role.PULL), link -> new PublishLink(this, link), this::onChange);
+        this.pub = new Redial(
+                client.reader(), dialers.apply(Role.PUB), link -> new SubscribeLink(this, link), this::onChange);
         this.connectivity =
                 new Connectivity(client, address, List.of(pull, pub), Set.of(Reason.DENIED, Reason.UNREACHABLE));
     }
@@ -78,7 +79,7 @@ public final class NativeSession implements Session {
     @Override
     public void subscribe(Mailbox mailbox) {
         throwIfSet(pubDenied);
-        var stream = new Stream(client, receiving, mailbox);
+        var stream = new ClientSubscription(client, receiving, mailbox);
         client.reader().execute(() -> receiving.add(stream));
     }
 

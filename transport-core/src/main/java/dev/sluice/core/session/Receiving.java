@@ -30,10 +30,10 @@ final class Receiving {
     private static final int MAX_STATUS_BYTES = 256 << 20;
 
     private final Client client;
-    private final Int2ObjectHashMap<Stream> byId = new Int2ObjectHashMap<>();
-    private final Map<Mailbox, Stream> streams = new LinkedHashMap<>();
-    private final Set<Stream> unreported = new LinkedHashSet<>();
-    private final ArrayDeque<Stream> unposted = new ArrayDeque<>();
+    private final Int2ObjectHashMap<ClientSubscription> byId = new Int2ObjectHashMap<>();
+    private final Map<Mailbox, ClientSubscription> streams = new LinkedHashMap<>();
+    private final Set<ClientSubscription> unreported = new LinkedHashSet<>();
+    private final ArrayDeque<ClientSubscription> unposted = new ArrayDeque<>();
     private final Alarm lazyReport;
 
     /** The requests that the answer on its way is for, and those that came too late for it. */
@@ -42,7 +42,7 @@ final class Receiving {
     private final List<CompletableFuture<Status>> toAsk = new ArrayList<>();
     private ByteArrayOutputStream status = new ByteArrayOutputStream(0);
 
-    private @Nullable PubEnd connection;
+    private @Nullable SubscribeLink connection;
     private Greetings.@Nullable Welcome hub;
     private @Nullable SluiceException denial;
     private int lastId;
@@ -52,7 +52,7 @@ final class Receiving {
         this.lazyReport = new Alarm(client.reader(), this::reportAll);
     }
 
-    void add(Stream stream) {
+    void add(ClientSubscription stream) {
         assert client.reader().inLoop();
         if (denial != null) {
             stream.mailbox.fail(denial);
@@ -69,7 +69,7 @@ final class Receiving {
 
     void remove(Mailbox mailbox) {
         assert client.reader().inLoop();
-        Stream stream = streams.get(mailbox);
+        ClientSubscription stream = streams.get(mailbox);
         if (stream != null) {
             forget(stream);
             if (connection != null) {
@@ -79,18 +79,18 @@ final class Receiving {
     }
 
     /** Acts on a subscription, unless it has been closed meanwhile. */
-    void with(int id, Consumer<Stream> action) {
-        Stream stream = byId.get(id);
+    void with(int id, Consumer<ClientSubscription> action) {
+        ClientSubscription stream = byId.get(id);
         if (stream != null) {
             action.accept(stream);
         }
     }
 
-    void attach(PubEnd end, Greetings.Welcome welcome) {
+    void attach(SubscribeLink end, Greetings.Welcome welcome) {
         connection = end;
         hub = welcome;
         int count = 0;
-        for (Stream stream : List.copyOf(streams.values())) {
+        for (ClientSubscription stream : List.copyOf(streams.values())) {
             request(stream, ++count);
         }
         end.send(new Message.Bare(Wire.RESUMED));
@@ -99,7 +99,7 @@ final class Receiving {
 
     void detach() {
         connection = null;
-        streams.values().forEach(Stream::onCut);
+        streams.values().forEach(ClientSubscription::onCut);
         client.outbox().throttle(false);
         toAsk.addAll(asked);
         asked.clear();
@@ -132,7 +132,7 @@ final class Receiving {
     }
 
     /** Tells the hub of a stream's progress, at once or with the next round of reports. */
-    void report(Stream stream, boolean urgent) {
+    void report(ClientSubscription stream, boolean urgent) {
         assert client.reader().inLoop();
         if (urgent && connection != null && connection.link().backlog() == 0) {
             unreported.remove(stream);
@@ -143,12 +143,12 @@ final class Receiving {
         }
     }
 
-    void postLater(Stream stream) {
+    void postLater(ClientSubscription stream) {
         unposted.add(stream);
     }
 
     void postAll() {
-        for (Stream stream = unposted.poll(); stream != null; stream = unposted.poll()) {
+        for (ClientSubscription stream = unposted.poll(); stream != null; stream = unposted.poll()) {
             stream.post();
         }
     }
@@ -186,7 +186,7 @@ final class Receiving {
         }
     }
 
-    private void request(Stream stream, int count) {
+    private void request(ClientSubscription stream, int count) {
         if (connection == null || hub == null) {
             return;
         }
@@ -199,7 +199,7 @@ final class Receiving {
     }
 
     private void reportAll() {
-        PubEnd end = connection;
+        SubscribeLink end = connection;
         if (end != null && end.link().backlog() == 0) {
             unreported.forEach(stream -> stream.reportTo(end));
             unreported.clear();
@@ -228,12 +228,12 @@ final class Receiving {
         toAsk.clear();
     }
 
-    private void fail(Stream stream, SluiceException reason) {
+    private void fail(ClientSubscription stream, SluiceException reason) {
         forget(stream);
         stream.mailbox.fail(reason);
     }
 
-    private void forget(Stream stream) {
+    private void forget(ClientSubscription stream) {
         byId.remove(stream.id);
         streams.remove(stream.mailbox);
         unreported.remove(stream);

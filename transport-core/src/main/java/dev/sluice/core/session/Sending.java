@@ -35,7 +35,7 @@ final class Sending {
     private volatile boolean blocked;
 
     private @Nullable ByteBuffer directBuffer;
-    private @Nullable PullEnd connection;
+    private @Nullable PublishLink connection;
     private @Nullable SluiceException denial;
     private boolean closed;
     private long lastWriteNanos;
@@ -76,7 +76,7 @@ final class Sending {
         }
     }
 
-    void attach(PullEnd end, Greetings.Welcome welcome) {
+    void attach(PublishLink end, Greetings.Welcome welcome) {
         if (welcome.epoch() != epoch || welcome.session() != hubSession) {
             String why = welcome.epoch() != epoch ? "the hub restarted" : "the hub forgot this client during a cut";
             outbox.settle(
@@ -133,7 +133,7 @@ final class Sending {
 
     void close(SluiceException bye, long timeoutNanos) {
         closed = true;
-        PullEnd end = connection;
+        PublishLink end = connection;
         if (end != null) {
             detach();
             // Behind a backlog the hub would not see a goodbye in time, and there is nothing more to wait for.
@@ -187,7 +187,7 @@ final class Sending {
 
     /** Writes one buffer, and says whether more could follow at once. A link with a backlog wakes us when that has gone. */
     private boolean write(ByteBuffer out, int limit) {
-        PullEnd end = connection;
+        PublishLink end = connection;
         if (end == null || end.link().backlog() > 0) {
             return false;
         }

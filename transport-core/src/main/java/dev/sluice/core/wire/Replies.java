@@ -88,10 +88,10 @@ public final class Replies {
      *
      * @param count the matching events before that position; the client lost those that it has not counted
      */
-    public record Jump(int id, long position, long count) implements Message {
+    public record GapFrame(int id, long position, long count) implements Message {
         /** Reads the fields. */
-        public static Jump read(ByteBuffer in) {
-            return new Jump(in.getInt(), Wire.getCount(in), Wire.getCount(in));
+        public static GapFrame read(ByteBuffer in) {
+            return new GapFrame(in.getInt(), Wire.getCount(in), Wire.getCount(in));
         }
 
         @Override

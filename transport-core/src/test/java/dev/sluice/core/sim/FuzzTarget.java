@@ -15,9 +15,7 @@ import dev.sluice.core.client.ClientConfig;
 import dev.sluice.core.client.Dialer;
 import dev.sluice.core.client.Mailbox;
 import dev.sluice.core.client.Outbox;
-import dev.sluice.core.io.Announcer;
 import dev.sluice.core.io.Link;
-import dev.sluice.core.io.Notices;
 import dev.sluice.core.session.NativeSession;
 import dev.sluice.core.wire.Cursor;
 import dev.sluice.core.wire.Greetings;
@@ -25,6 +23,8 @@ import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
 import dev.sluice.core.wire.Role;
+import dev.sluice.runtime.Announcer;
+import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.syntax.Settings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -150,7 +150,7 @@ public final class FuzzTarget {
         @SuppressWarnings("FutureReturnValueIgnored") // It connects lazily.
         Witness(World world, Function<Role, Dialer> dialers) {
             var config = ClientConfig.of(new Settings(Map.of("name", "witness")));
-            var notices = new Notices("sim", line -> {});
+            var notices = new RateLimitedLog("sim", line -> {});
             var announcer = new Announcer(Options.defaults(), Runnable::run, notices);
             outbox = new Outbox(config.queueSize(), Runnable::run, notices);
             var client = new Client(config, world.newLoop(), world.newLoop(), outbox, announcer, notices);

@@ -85,7 +85,7 @@ class MutationTest {
                         new Outcomes.Ack(0, false), new Outcomes.Refused(1, denied), new Outcomes.Ack(1, true))),
                 FuzzTarget.frames(List.of(
                         delivered,
-                        new Replies.Jump(1, 99, 3),
+                        new Replies.GapFrame(1, 99, 3),
                         new Replies.Mark(1, 120, true),
                         new Message.Brief(Wire.THROTTLE, 1),
                         new Message.Brief(Wire.JAMMED, 1),

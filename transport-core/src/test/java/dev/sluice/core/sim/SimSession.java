@@ -5,9 +5,9 @@ import dev.sluice.SluiceException;
 import dev.sluice.core.client.Client;
 import dev.sluice.core.client.ClientConfig;
 import dev.sluice.core.client.Outbox;
-import dev.sluice.core.io.Announcer;
-import dev.sluice.core.io.Notices;
 import dev.sluice.core.session.NativeSession;
+import dev.sluice.runtime.Announcer;
+import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.syntax.Settings;
 import java.util.Map;
 import java.util.UUID;
@@ -21,7 +21,7 @@ final class SimSession {
     @SuppressWarnings("FutureReturnValueIgnored") // It connects lazily.
     SimSession(World world, SimHub hub, Map<String, String> settings) {
         var config = ClientConfig.of(new Settings(settings));
-        var notices = new Notices("sim", line -> {});
+        var notices = new RateLimitedLog("sim", line -> {});
         Options options = Options.defaults().withListener((state, cause) -> {
             if (cause != null && cause.reason() == SluiceException.Reason.PROTOCOL) {
                 world.schedule(0, () -> {

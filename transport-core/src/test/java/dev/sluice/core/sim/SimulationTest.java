@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.sluice.Status;
-import dev.sluice.core.io.Deadline;
+import dev.sluice.runtime.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -61,7 +61,7 @@ class GoldenTest {
                         "0000000e 21" + ID + ONE + "02"),
                 golden(new Replies.Rejected(7, denied), Replies.Rejected::read, "0000000a 22" + ID + "02 00026e6f"),
                 golden(new Replies.Mark(7, 1, true), Replies.Mark::read, "0000000e 26" + ID + ONE + "01"),
-                golden(new Replies.Jump(7, 1, 2), Replies.Jump::read, "00000015 27" + ID + ONE + TWO),
+                golden(new Replies.GapFrame(7, 1, 2), Replies.GapFrame::read, "00000015 27" + ID + ONE + TWO),
                 golden(
                         new Requests.Progress(7, 1, 2, 3, 1, 2, true),
                         Requests.Progress::read,

@@ -10,10 +10,10 @@ import dev.sluice.core.wire.Wire;
 import java.nio.ByteBuffer;
 
 /** A client's pub connection. It belongs to the reader loop, and never stops reading: credit bounds what can come. */
-final class PubEnd extends ClientEnd {
+final class SubscribeLink extends ClientLink {
     private final Receiving receiving;
 
-    PubEnd(NativeSession session, Link link) {
+    SubscribeLink(NativeSession session, Link link) {
         super(session, link, session.client.reader());
         this.receiving = session.receiving;
     }
@@ -54,7 +54,7 @@ final class PubEnd extends ClientEnd {
                 receiving.with(mark.id(), stream -> stream.onMark(mark));
             }
             case Wire.GAP -> {
-                Replies.Jump jump = Replies.Jump.read(body);
+                Replies.GapFrame jump = Replies.GapFrame.read(body);
                 receiving.with(jump.id(), stream -> stream.onJump(jump));
             }
             case Wire.JAMMED -> receiving.with(body.getInt(), stream -> stream.mailbox.onJammed());

@@ -1,4 +1,4 @@
-package dev.sluice.core.io;
+package dev.sluice.runtime;
 
 import java.util.List;
 import java.util.Queue;

@@ -1,4 +1,4 @@
-package dev.sluice.core.io;
+package dev.sluice.runtime;
 
 import dev.sluice.SluiceException;
 import java.time.Duration;
@@ -16,7 +16,7 @@ public final class Closer {
 
     private final String what;
     private final Workers workers;
-    private final Notices notices;
+    private final RateLimitedLog notices;
     private final Supplier<Steps> steps;
     private final AtomicReference<@Nullable SluiceException> reason = new AtomicReference<>();
     private final AtomicBoolean begun = new AtomicBoolean();
@@ -25,7 +25,7 @@ public final class Closer {
     private final CompletableFuture<@Nullable SluiceException> problem = new CompletableFuture<>();
 
     /** Makes a closer for a "bus" or a "hub". It asks for the steps only when it needs them. */
-    public Closer(String what, Workers workers, Notices notices, Supplier<Steps> steps) {
+    public Closer(String what, Workers workers, RateLimitedLog notices, Supplier<Steps> steps) {
         this.what = what;
         this.workers = workers;
         this.notices = notices;

@@ -1,4 +1,4 @@
-package dev.sluice.core.io;
+package dev.sluice.runtime;
 
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 public final class Announcer {
     private final @Nullable StateListener listener;
     private final Executor lane;
-    private final Notices notices;
+    private final RateLimitedLog notices;
     private StateListener.State state = StateListener.State.DISCONNECTED;
 
     /** Makes an announcer for the options' listener, if they have one. */
-    public Announcer(Options options, Executor threads, Notices notices) {
+    public Announcer(Options options, Executor threads, RateLimitedLog notices) {
         this.listener = options.listener().orElse(null);
-        this.lane = new Lane(threads);
+        this.lane = new SerialExecutor(threads);
         this.notices = notices;
     }
 

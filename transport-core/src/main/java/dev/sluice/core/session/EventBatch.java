@@ -1,11 +1,11 @@
 package dev.sluice.core.session;
 
 import dev.sluice.Delivery;
-import dev.sluice.core.client.Parcel;
+import dev.sluice.core.client.DeliveryBatch;
 import dev.sluice.core.wire.Envelope;
 
 /** Events that arrived together, in one array. Their objects are made on the consumer's thread, as it comes to them. */
-final class Batch extends Parcel {
+final class EventBatch extends DeliveryBatch {
     /** Whoever keeps one event keeps its neighbours' bytes too, so they must be few. */
     static final int MAX_SHARED_BYTES = 4096;
 
@@ -14,7 +14,7 @@ final class Batch extends Parcel {
     private int at;
     private int handledAt;
 
-    Batch(byte[] bytes, int events, long epoch, long position) {
+    EventBatch(byte[] bytes, int events, long epoch, long position) {
         super(events, bytes.length, epoch, position, ReceivedEvent.longAt(bytes, Envelope.MILLIS));
         this.bytes = bytes;
         this.hubEpoch = epoch;

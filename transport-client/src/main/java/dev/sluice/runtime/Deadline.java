@@ -1,4 +1,4 @@
-package dev.sluice.core.io;
+package dev.sluice.runtime;
 
 import dev.sluice.SluiceException;
 import java.time.Duration;

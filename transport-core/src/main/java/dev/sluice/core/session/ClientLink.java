@@ -4,23 +4,23 @@ import dev.sluice.SluiceException;
 import dev.sluice.core.client.ClientConfig;
 import dev.sluice.core.client.Redial;
 import dev.sluice.core.io.Alarm;
-import dev.sluice.core.io.Deadline;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.Connection;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
+import dev.sluice.runtime.Deadline;
 import java.nio.ByteBuffer;
 
 /** The handshake of either of a client's connections. It belongs to that connection's loop. */
-abstract class ClientEnd extends Connection {
+abstract class ClientLink extends Connection {
     final NativeSession session;
 
     private final Alarm deadline;
     private boolean welcomed;
 
-    ClientEnd(NativeSession session, Link link, Loop loop) {
+    ClientLink(NativeSession session, Link link, Loop loop) {
         super(link, loop, false);
         this.session = session;
         this.deadline = new Alarm(loop, this::giveUp);

@@ -1,4 +1,4 @@
-package dev.sluice.core.io;
+package dev.sluice.runtime;
 
 import dev.sluice.syntax.Text;
 import java.util.concurrent.Executor;
@@ -12,7 +12,7 @@ import org.slf4j.event.Level;
  * One topic of log lines. They are written off the caller's thread, since an appender may block, and are rationed, so
  * that no peer can flood the log. Thread-safe.
  */
-public final class Notices {
+public final class RateLimitedLog {
     private static final int BURST = 20;
     private static final long NANOS_PER_LINE = TimeUnit.SECONDS.toNanos(3);
 
@@ -23,7 +23,7 @@ public final class Notices {
     private long omitted;
 
     /** Logs as {@code dev.sluice.<topic>}, through an executor that keeps the order. */
-    public Notices(String topic, Executor lane) {
+    public RateLimitedLog(String topic, Executor lane) {
         this.topic = "dev.sluice." + topic;
         this.lane = lane;
     }

@@ -6,10 +6,10 @@ import dev.sluice.core.wire.Cursor;
 import java.util.OptionalLong;
 
 /** A gap in a mailbox. Gaps of one cause that follow each other merge, so that they take no memory to speak of. */
-final class GapParcel extends Parcel {
+final class GapBatch extends DeliveryBatch {
     private Gap gap;
 
-    GapParcel(Gap gap, Cursor after) {
+    GapBatch(Gap gap, Cursor after) {
         super(0, 0, after.epoch(), after.position(), 0);
         this.gap = gap;
     }

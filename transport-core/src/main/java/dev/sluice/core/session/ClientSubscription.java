@@ -3,8 +3,8 @@ package dev.sluice.core.session;
 import dev.sluice.Gap;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.core.client.Client;
+import dev.sluice.core.client.DeliveryBatch;
 import dev.sluice.core.client.Mailbox;
-import dev.sluice.core.client.Parcel;
 import dev.sluice.core.wire.Connection;
 import dev.sluice.core.wire.Cursor;
 import dev.sluice.core.wire.Envelope;
@@ -19,13 +19,13 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription as the client's reader loop sees it: what has arrived, and how much more may. It belongs to that loop. */
-final class Stream {
+final class ClientSubscription {
     final Mailbox mailbox;
     int id;
 
     private final Client client;
     private final Receiving receiving;
-    private final Parcel.Chain arrived = new Parcel.Chain();
+    private final DeliveryBatch.Chain arrived = new DeliveryBatch.Chain();
     private final ByteBuffer lengths = ByteBuffer.allocate(Long.BYTES);
 
     private Requests.Start start;
@@ -49,7 +49,7 @@ final class Stream {
     private byte @Nullable [] partial;
     private int filled;
 
-    Stream(Client client, Receiving receiving, Mailbox mailbox) {
+    ClientSubscription(Client client, Receiving receiving, Mailbox mailbox) {
         this.client = client;
         this.receiving = receiving;
         this.mailbox = mailbox;
@@ -130,7 +130,7 @@ final class Stream {
         }
     }
 
-    void onJump(Replies.Jump jump) {
+    void onJump(Replies.GapFrame jump) {
         requireLive();
         post();
         creditBase -= partial != null ? filled : lengths.position();
@@ -205,7 +205,7 @@ final class Stream {
     /** Takes the small events that are here whole, if there are any, as one batch. */
     private boolean takeWhole(ByteBuffer in) {
         int first = in.position();
-        int stop = Math.min(in.limit(), first + Batch.MAX_SHARED_BYTES);
+        int stop = Math.min(in.limit(), first + EventBatch.MAX_SHARED_BYTES);
         int events = 0;
         int last = first;
         int end = first;
@@ -230,7 +230,7 @@ final class Stream {
         position = ReceivedEvent.longAt(bytes, lastAt + Envelope.END);
         count += events;
         posted += bytes.length;
-        arrived.add(new Batch(bytes, events, epoch, position));
+        arrived.add(new EventBatch(bytes, events, epoch, position));
         if (!unposted) {
             unposted = true;
             receiving.postLater(this);

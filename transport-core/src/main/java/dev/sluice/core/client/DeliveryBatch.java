@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What a mailbox queues: a gap, an event, or a few events that share one allocation and one turn of the lock. Only its
  * consumer moves through it. Other threads may see a slightly stale place, which is always one that was reached.
  */
-public abstract class Parcel {
+public abstract class DeliveryBatch {
     final int events;
     final int cost;
     final long epoch;
@@ -15,7 +15,7 @@ public abstract class Parcel {
     private final long millis;
 
     @Nullable
-    Parcel next;
+    DeliveryBatch next;
 
     private int handled;
 
@@ -27,7 +27,7 @@ public abstract class Parcel {
      * @param epoch with the position, the cursor after all of it; zero for none
      * @param millis when it was accepted
      */
-    protected Parcel(int events, int cost, long epoch, long position, long millis) {
+    protected DeliveryBatch(int events, int cost, long epoch, long position, long millis) {
         this.events = events;
         this.cost = cost;
         this.epoch = epoch;
@@ -63,10 +63,10 @@ public abstract class Parcel {
     /** Parcels gathered outside any lock, to be posted at once. Not thread-safe. */
     public static final class Chain {
         @Nullable
-        Parcel first;
+        DeliveryBatch first;
 
         @Nullable
-        Parcel last;
+        DeliveryBatch last;
 
         long events;
         long bytes;
@@ -75,13 +75,13 @@ public abstract class Parcel {
         public Chain() {}
 
         /** Appends a parcel of events. */
-        public void add(Parcel parcel) {
+        public void add(DeliveryBatch parcel) {
             link(parcel, parcel);
             events += parcel.events;
             bytes += parcel.cost;
         }
 
-        void link(Parcel head, Parcel tail) {
+        void link(DeliveryBatch head, DeliveryBatch tail) {
             if (last == null) {
                 first = head;
             } else {
@@ -100,8 +100,8 @@ public abstract class Parcel {
         }
 
         @Nullable
-        Parcel poll() {
-            Parcel head = first;
+        DeliveryBatch poll() {
+            DeliveryBatch head = first;
             if (head != null) {
                 first = head.next;
                 head.next = null;

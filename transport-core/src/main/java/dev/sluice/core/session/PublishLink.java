@@ -9,10 +9,10 @@ import dev.sluice.core.wire.Wire;
 import java.nio.ByteBuffer;
 
 /** A client's pull connection. It belongs to the writer loop. */
-final class PullEnd extends ClientEnd {
+final class PublishLink extends ClientLink {
     private final Sending sending;
 
-    PullEnd(NativeSession session, Link link) {
+    PublishLink(NativeSession session, Link link) {
         super(session, link, session.client.writer());
         this.sending = session.sending;
     }

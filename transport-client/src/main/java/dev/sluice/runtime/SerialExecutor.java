@@ -1,4 +1,4 @@
-package dev.sluice.core.io;
+package dev.sluice.runtime;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -6,13 +6,13 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tasks one at a time and in order, on borrowed threads. Thread-safe. */
-public final class Lane implements Executor {
+public final class SerialExecutor implements Executor {
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private final Executor threads;
     private boolean running;
 
     /** Makes a lane on these threads. */
-    public Lane(Executor threads) {
+    public SerialExecutor(Executor threads) {
         this.threads = threads;
     }
 
