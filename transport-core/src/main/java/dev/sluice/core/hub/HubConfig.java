@@ -2,6 +2,7 @@ package dev.sluice.core.hub;
 
 import dev.sluice.Rule;
 import dev.sluice.core.wire.Envelope;
+import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Wire;
 import dev.sluice.syntax.Settings;
@@ -68,6 +69,7 @@ public record HubConfig(
     }
 
     Greetings.Welcome welcome(long epoch, long session) {
-        return new Greetings.Welcome(epoch, session, maxEventSize, logSize, maxSubscriptions, peerTimeout);
+        return new Greetings.Welcome(
+                epoch, session, maxEventSize, logSize, maxSubscriptions, peerTimeout, Features.NONE, epoch);
     }
 }

@@ -7,6 +7,7 @@ import dev.sluice.core.io.Alarm;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.Connection;
+import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
@@ -39,7 +40,15 @@ abstract class ClientLink extends Connection {
     final Greetings.Hello hello(Role role, long epoch, long hubSession, long settled) {
         ClientConfig config = session.client.config();
         return new Greetings.Hello(
-                role, session.id, epoch, hubSession, settled, config.peerTimeout(), link.socket(), config.name());
+                role,
+                session.id,
+                epoch,
+                hubSession,
+                settled,
+                config.peerTimeout(),
+                link.socket(),
+                config.name(),
+                Features.ALL);
     }
 
     final Link link() {

@@ -165,7 +165,8 @@ final class ClientSubscription {
                 credit(report),
                 report.queuedEvents(),
                 report.oldestMillis(),
-                report.republishes()));
+                report.republishes(),
+                position));
         if (report.republishes()) {
             client.outbox().onConsumed(report.consumedBytes() - consumed);
         }

@@ -15,6 +15,7 @@ public final class Greetings {
      *
      * @param epoch with {@code session}, what the last welcome on this role said; zero at first
      * @param settled how many of that session's events have a known outcome; sending goes on after them
+     * @param features the bits of {@link Features}
      */
     public record Hello(
             Role role,
@@ -24,7 +25,8 @@ public final class Greetings {
             long settled,
             Duration peerTimeout,
             Status.Socket socket,
-            String name)
+            String name,
+            long features)
             implements Message {
         /** Reads the fields. */
         public static Hello read(ByteBuffer in) {
@@ -38,15 +40,9 @@ public final class Greetings {
             int sndbuf = in.getInt();
             int rcvbuf = in.getInt();
             var socket = new Status.Socket(Wire.getName(in, "backend's name", Wire.MAX_NAME), sndbuf, rcvbuf);
+            String name = Wire.getName(in, "name", Wire.MAX_NAME);
             return new Hello(
-                    role,
-                    client,
-                    epoch,
-                    session,
-                    settled,
-                    peerTimeout,
-                    socket,
-                    Wire.getName(in, "name", Wire.MAX_NAME));
+                    role, client, epoch, session, settled, peerTimeout, socket, name, Wire.getAdded(in, Features.NONE));
         }
 
         @Override
@@ -65,6 +61,9 @@ public final class Greetings {
             out.putInt(socket.sndbuf()).putInt(socket.rcvbuf());
             Wire.putText(out, socket.io());
             Wire.putText(out, name);
+            if (features != Features.NONE) {
+                out.putLong(features);
+            }
         }
     }
 
@@ -72,15 +71,32 @@ public final class Greetings {
      * A hub's first frame.
      *
      * @param session on a pull connection, the run of event numbers that the hub keeps for this client
+     * @param features the bits of {@link Features}
+     * @param hubId the same on every connection to one hub; a hub without feature bits is known by its epoch
      */
     public record Welcome(
-            long epoch, long session, int maxEventSize, long logSize, int maxSubscriptions, Duration peerTimeout)
+            long epoch,
+            long session,
+            int maxEventSize,
+            long logSize,
+            int maxSubscriptions,
+            Duration peerTimeout,
+            long features,
+            long hubId)
             implements Message {
         /** Reads the fields. */
         public static Welcome read(ByteBuffer in) {
             Wire.checkGreeting(in);
-            var welcome =
-                    new Welcome(in.getLong(), in.getLong(), in.getInt(), Wire.getCount(in), in.getInt(), getMillis(in));
+            long epoch = in.getLong();
+            var welcome = new Welcome(
+                    epoch,
+                    in.getLong(),
+                    in.getInt(),
+                    Wire.getCount(in),
+                    in.getInt(),
+                    getMillis(in),
+                    Wire.getAdded(in, Features.NONE),
+                    Wire.getAdded(in, epoch));
             if (welcome.maxEventSize < 1
                     || welcome.maxEventSize > Wire.MAX_EVENT
                     || welcome.logSize / 4 < welcome.maxEventSize) {
@@ -104,6 +120,9 @@ public final class Greetings {
                     .putLong(logSize)
                     .putInt(maxSubscriptions);
             putMillis(out, peerTimeout);
+            if (features != Features.NONE) {
+                out.putLong(features).putLong(hubId);
+            }
         }
     }
 

@@ -18,17 +18,18 @@ public final class Replies {
      */
     public record Subscribed(int id, long position, Gap.@Nullable Cause gap) implements Message {
         private static final List<Gap.Cause> CAUSES =
-                List.of(Gap.Cause.CURSOR_TOO_OLD, Gap.Cause.OTHER_HUB, Gap.Cause.HUB_RESTARTED);
+                List.of(Gap.Cause.CURSOR_TOO_OLD, Gap.Cause.OTHER_HUB, Gap.Cause.HUB_RESTARTED, Gap.Cause.UNREADABLE);
+
+        /** The code of every other cause. No version gives it a meaning, so it reads as an unknown one. */
+        private static final int OTHER_CAUSE = 0xFF;
 
         /** Reads the fields. A cause that this version does not know is still a gap. */
         public static Subscribed read(ByteBuffer in) {
             int id = in.getInt();
             long position = Wire.getCount(in);
             int code = Byte.toUnsignedInt(in.get());
-            if (code == 0) {
-                return new Subscribed(id, position, null);
-            }
-            return new Subscribed(id, position, code <= CAUSES.size() ? CAUSES.get(code - 1) : Gap.Cause.DISCONNECTED);
+            Gap.Cause gap = code == 0 ? null : code <= CAUSES.size() ? CAUSES.get(code - 1) : Gap.Cause.DISCONNECTED;
+            return new Subscribed(id, position, gap);
         }
 
         @Override
@@ -38,7 +39,8 @@ public final class Replies {
 
         @Override
         public void putBody(ByteBuffer out) {
-            out.putInt(id).putLong(position).put((byte) (gap == null ? 0 : CAUSES.indexOf(gap) + 1));
+            int code = gap == null ? 0 : CAUSES.contains(gap) ? CAUSES.indexOf(gap) + 1 : OTHER_CAUSE;
+            out.putInt(id).putLong(position).put((byte) code);
         }
     }
 
@@ -102,6 +104,25 @@ public final class Replies {
         @Override
         public void putBody(ByteBuffer out) {
             out.putInt(id).putLong(position).putLong(count);
+        }
+    }
+
+    /** Something about a live subscription that its client should log. */
+    public record Warning(int id, String text) implements Message {
+        /** Reads the fields. */
+        public static Warning read(ByteBuffer in) {
+            return new Warning(in.getInt(), Wire.getText(in));
+        }
+
+        @Override
+        public int type() {
+            return Wire.WARNING;
+        }
+
+        @Override
+        public void putBody(ByteBuffer out) {
+            out.putInt(id);
+            Wire.putText(out, text);
         }
     }
 

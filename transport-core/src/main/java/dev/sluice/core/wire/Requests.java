@@ -74,20 +74,31 @@ public final class Requests {
      * @param queued the events that have arrived and are not handled yet
      * @param oldestMillis when the hub accepted the oldest of them
      * @param republishes whether the subscription's consumer has ever published
+     * @param handled everything before this place has been handled
      */
     public record Progress(
-            int id, long position, long count, long credit, long queued, long oldestMillis, boolean republishes)
+            int id,
+            long position,
+            long count,
+            long credit,
+            long queued,
+            long oldestMillis,
+            boolean republishes,
+            long handled)
             implements Message {
         /** Reads the fields. */
         public static Progress read(ByteBuffer in) {
+            int id = in.getInt();
+            long position = Wire.getCount(in);
             return new Progress(
-                    in.getInt(),
-                    Wire.getCount(in),
+                    id,
+                    position,
                     Wire.getCount(in),
                     Wire.getCount(in),
                     Wire.getCount(in),
                     in.getLong(),
-                    in.get() != 0);
+                    in.get() != 0,
+                    Math.max(0, Math.min(position, Wire.getAdded(in, position))));
         }
 
         @Override
@@ -104,6 +115,33 @@ public final class Requests {
                     .putLong(queued)
                     .putLong(oldestMillis);
             out.put((byte) (republishes ? 1 : 0));
+            if (handled < position) {
+                out.putLong(handled);
+            }
+        }
+    }
+
+    /**
+     * Asks the hub to take this client's next events during a pause, because a consumer is waiting for them. It
+     * replaces the last claim.
+     *
+     * @param pressure the pressure on that consumer's own bus; zero withdraws the claim
+     * @param bytes how many bytes of events the claim covers
+     */
+    public record Claim(int pressure, long bytes) implements Message {
+        /** Reads the fields. */
+        public static Claim read(ByteBuffer in) {
+            return new Claim(Byte.toUnsignedInt(in.get()), Wire.getCount(in));
+        }
+
+        @Override
+        public int type() {
+            return Wire.CLAIM;
+        }
+
+        @Override
+        public void putBody(ByteBuffer out) {
+            out.put((byte) pressure).putLong(bytes);
         }
     }
 }

@@ -47,6 +47,10 @@ public final class Wire {
     /** From here on, a receiver skips the types that it does not know. */
     public static final int FIRST_OPTIONAL = 0x80;
 
+    public static final int PRESSURE = 0x80;
+    public static final int CLAIM = 0x81;
+    public static final int WARNING = 0x82;
+
     static final int VERSION = 1;
 
     private static final byte[] MAGIC = "SLUICE".getBytes(StandardCharsets.US_ASCII);
@@ -151,9 +155,17 @@ public final class Wire {
 
     static SluiceException getFailure(ByteBuffer in) {
         int code = Byte.toUnsignedInt(in.get());
-        return new SluiceException(
-                code < REASONS.size() ? REASONS.get(code) : Reason.FAILED,
-                Text.escape(new String(getBytes(in), StandardCharsets.UTF_8)));
+        return new SluiceException(code < REASONS.size() ? REASONS.get(code) : Reason.FAILED, getText(in));
+    }
+
+    /** Reads a 64-bit field at a frame's end, which an older peer does not send. */
+    static long getAdded(ByteBuffer in, long absent) {
+        return in.remaining() >= Long.BYTES ? in.getLong() : absent;
+    }
+
+    /** Reads a text for people, and makes it safe to show. */
+    static String getText(ByteBuffer in) {
+        return Text.escape(new String(getBytes(in), StandardCharsets.UTF_8));
     }
 
     /** Reads a 64-bit count or position, which must leave room for sums. */

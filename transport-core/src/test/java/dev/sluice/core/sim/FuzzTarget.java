@@ -18,6 +18,7 @@ import dev.sluice.core.client.Outbox;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.session.NativeSession;
 import dev.sluice.core.wire.Cursor;
+import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Replies;
@@ -63,7 +64,7 @@ public final class FuzzTarget {
     }
 
     static Message hello(Role role) {
-        return new Greetings.Hello(role, new UUID(1, 1), 0, 0, 0, Duration.ZERO, SOCKET, "fuzz");
+        return new Greetings.Hello(role, new UUID(1, 1), 0, 0, 0, Duration.ZERO, SOCKET, "fuzz", Features.ALL);
     }
 
     static Message subscribe() {
@@ -112,7 +113,7 @@ public final class FuzzTarget {
     @SuppressWarnings("FutureReturnValueIgnored") // This hub may answer anything.
     private static void againstClient(Role role, byte[] bytes) {
         var world = new World(Arrays.hashCode(bytes));
-        var welcome = new Greetings.Welcome(1, 1, 1 << 16, 1 << 18, 10, Duration.ZERO);
+        var welcome = new Greetings.Welcome(1, 1, 1 << 16, 1 << 18, 10, Duration.ZERO, Features.ALL, 1);
         byte[] opening =
                 frames(role == Role.PULL ? List.of(welcome) : List.of(welcome, new Replies.Subscribed(1, 0, null)));
         var witness = new Witness(world, target -> (loop, connected, failed) -> {

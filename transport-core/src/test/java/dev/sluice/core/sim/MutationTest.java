@@ -69,7 +69,8 @@ class MutationTest {
                 FuzzTarget.frames(List.of(FuzzTarget.hello(Role.PULL), published)),
                 FuzzTarget.frames(List.of(published, new Message.Bare(Wire.SYNC), new Greetings.Bye(denied))),
                 FuzzTarget.frames(List.of(
-                        new Requests.Progress(1, 0, 1, 1000, 1, 1, true),
+                        new Requests.Progress(1, 0, 1, 1000, 1, 1, true, 0),
+                        new Requests.Claim(1, 100),
                         new Requests.Subscribe(
                                 2,
                                 Requests.Start.CURSOR,
@@ -89,6 +90,7 @@ class MutationTest {
                         new Replies.Mark(1, 120, true),
                         new Message.Brief(Wire.THROTTLE, 1),
                         new Message.Brief(Wire.JAMMED, 1),
+                        new Message.Brief(Wire.PRESSURE, 2),
                         new Replies.Rejected(2, denied),
                         raw(Wire.STATUS, "01 81 a9616464726573736573 91 a161"))));
     }

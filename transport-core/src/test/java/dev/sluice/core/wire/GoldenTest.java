@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Pins version 1 of the wire and of cursors. The bytes follow docs/protocol.md, and must never change. */
@@ -40,12 +41,20 @@ class GoldenTest {
         return Stream.of(
                 golden(
                         new Greetings.Hello(
-                                Role.PULL, new UUID(1, 2), 1, 2, 3, second, new Status.Socket("nio", 4, 5), "é"),
+                                Role.PULL,
+                                new UUID(1, 2),
+                                1,
+                                2,
+                                3,
+                                second,
+                                new Status.Socket("nio", 4, 5),
+                                "é",
+                                Features.NONE),
                         Greetings.Hello::read,
                         "00000046 01" + MAGIC + "01" + ONE + TWO + ONE + TWO + THREE
                                 + "000003e8 00000004 00000005 00036e696f 0002c3a9"),
                 golden(
-                        new Greetings.Welcome(1, 2, 4, 16, 5, second),
+                        new Greetings.Welcome(1, 2, 4, 16, 5, second, Features.NONE, 1),
                         Greetings.Welcome::read,
                         "0000002c 02" + MAGIC + ONE + TWO + "00000004 0000000000000010 00000005 000003e8"),
                 golden(new Greetings.Bye(denied), Greetings.Bye::read, "00000006 03 02 00026e6f"),
@@ -63,9 +72,38 @@ class GoldenTest {
                 golden(new Replies.Mark(7, 1, true), Replies.Mark::read, "0000000e 26" + ID + ONE + "01"),
                 golden(new Replies.GapFrame(7, 1, 2), Replies.GapFrame::read, "00000015 27" + ID + ONE + TWO),
                 golden(
-                        new Requests.Progress(7, 1, 2, 3, 1, 2, true),
+                        new Requests.Progress(7, 1, 2, 3, 0, 2, true, 0),
+                        Requests.Progress::read,
+                        "00000036 28" + ID + ONE + TWO + THREE + " 0000000000000000 " + TWO + "01 0000000000000000"),
+                golden(
+                        new Greetings.Hello(
+                                Role.PUB, new UUID(1, 2), 1, 2, 3, second, new Status.Socket("nio", 4, 5), "é", 3),
+                        Greetings.Hello::read,
+                        "0000004e 01" + MAGIC + "02" + ONE + TWO + ONE + TWO + THREE
+                                + "000003e8 00000004 00000005 00036e696f 0002c3a9" + THREE),
+                golden(
+                        new Greetings.Welcome(1, 2, 4, 16, 5, second, 3, 2),
+                        Greetings.Welcome::read,
+                        "0000003c 02" + MAGIC + ONE + TWO + "00000004 0000000000000010 00000005 000003e8" + THREE
+                                + TWO),
+                golden(
+                        new Replies.Subscribed(7, 1, Gap.Cause.UNREADABLE),
+                        Replies.Subscribed::read,
+                        "0000000e 21" + ID + ONE + "04"),
+                golden(new Replies.Warning(7, "no"), Replies.Warning::read, "00000009 82" + ID + "00026e6f"),
+                golden(new Requests.Claim(2, 3), Requests.Claim::read, "0000000a 81 02" + THREE),
+                golden(
+                        new Requests.Progress(7, 1, 2, 3, 1, 2, true, 1),
                         Requests.Progress::read,
                         "0000002e 28" + ID + ONE + TWO + THREE + ONE + TWO + "01"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyCauseIsStillAGapOnTheWire(Gap.Cause cause) {
+        ByteBuffer body = ByteBuffer.allocate(64);
+        new Replies.Subscribed(7, 1, cause).putBody(body);
+        assertThat(Replies.Subscribed.read(body.flip()).gap()).isNotNull();
     }
 
     @ParameterizedTest
