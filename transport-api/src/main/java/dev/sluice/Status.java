@@ -3,6 +3,7 @@ package dev.sluice;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -16,6 +17,7 @@ import java.util.OptionalLong;
  * @param log how full its log is
  * @param clients who is connected, and who was cut off and may still return
  * @param disconnects the latest closed connections, oldest first
+ * @param store its store, if it keeps its log on disk
  */
 public record Status(
         List<String> addresses,
@@ -25,7 +27,21 @@ public record Status(
         Traffic traffic,
         Log log,
         List<Client> clients,
-        List<Disconnect> disconnects) {
+        List<Disconnect> disconnects,
+        Optional<Store> store) {
+
+    /** Makes the status of a hub without a store. */
+    public Status(
+            List<String> addresses,
+            String io,
+            Duration uptime,
+            long maxEventSize,
+            Traffic traffic,
+            Log log,
+            List<Client> clients,
+            List<Disconnect> disconnects) {
+        this(addresses, io, uptime, maxEventSize, traffic, log, clients, disconnects, Optional.empty());
+    }
 
     /**
      * Accepted events.
@@ -53,6 +69,28 @@ public record Status(
      * @param reach the age of its oldest event; zero when it is empty
      */
     public record Log(long size, long used, Duration reach) {}
+
+    /**
+     * The log on disk.
+     *
+     * @param size its budget, {@code storeSize}
+     * @param used what its files take
+     * @param oldest when its oldest event was accepted; empty when it has none
+     * @param full whether the disk is full, so that the hub takes no events
+     * @param syncPeriod the setting {@code sync}; zero for {@code always}
+     * @param syncs how often it has synced since the hub's start
+     * @param meanSync how long the latest syncs took on average, of at most 256
+     * @param longestSync how long the slowest of those took
+     */
+    public record Store(
+            long size,
+            long used,
+            Optional<Instant> oldest,
+            boolean full,
+            Duration syncPeriod,
+            long syncs,
+            Duration meanSync,
+            Duration longestSync) {}
 
     /**
      * A client.

@@ -2,6 +2,8 @@ package dev.sluice;
 
 import dev.sluice.syntax.Text;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What to subscribe to, from where, and how. Immutable. By default a subscription starts at the present. */
 public final class SubscribeOptions {
     private static final int MAX_PATTERN_BYTES = 16_000;
+    private static final String SINCE = "since ";
 
     private final List<String> patterns;
     private final boolean fromStart;
@@ -66,6 +69,15 @@ public final class SubscribeOptions {
     }
 
     /**
+     * Starts at the first event that the hub accepted at or after this time, by the hub's clock and to the millisecond. If
+     * the log has already dropped such events, a {@link Gap} comes first. A time in the future starts at the present.
+     * A transport or hub that cannot start at a time refuses the subscription.
+     */
+    public SubscribeOptions since(Instant time) {
+        return after(SINCE + Objects.requireNonNull(time, "time"));
+    }
+
+    /**
      * Sets how long publishers wait for this subscription to advance a sixteenth of the log, in place of the bus's
      * {@code hold} setting. Zero never slows anyone.
      */
@@ -95,7 +107,20 @@ public final class SubscribeOptions {
         return fromStart;
     }
 
-    /** The cursor that it starts after, if one is set. */
+    /** The time that it starts at, if one is set. A transport asks for this before it asks for the cursor. */
+    public Optional<Instant> startTime() {
+        try {
+            return cursor().filter(text -> text.startsWith(SINCE))
+                    .map(text -> Instant.parse(text.substring(SINCE.length())));
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+
+    /**
+     * The cursor that it starts after, if one is set. With a start time it is {@code since} and that time, which is no
+     * transport's cursor, so a transport that knows nothing of start times refuses it instead of starting elsewhere.
+     */
     public Optional<String> cursor() {
         return Optional.ofNullable(cursor);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
@@ -31,6 +32,18 @@ class SubscribeOptionsTest {
         assertThat(plain.fromStart().after("c").isFromStart()).isFalse();
         assertThat(plain.after("c").fromStart().isFromStart()).isTrue();
         assertThat(plain.after("c").fromStart().cursor()).isEmpty();
+    }
+
+    @Test
+    void aStartTimeIsAStartingPointThatAnOlderTransportCannotOverlook() {
+        Instant time = Instant.parse("2025-03-01T12:00:00.250Z");
+        SubscribeOptions since = plain.fromStart().since(time).withHold(Duration.ZERO);
+
+        assertThat(since.startTime()).contains(time);
+        assertThat(since.isFromStart()).isFalse();
+        assertThat(since.cursor()).contains("since 2025-03-01T12:00:00.250Z");
+        assertThat(since.fromStart().startTime()).isEmpty();
+        assertThat(since.after("since then").startTime()).isEmpty();
     }
 
     @Test

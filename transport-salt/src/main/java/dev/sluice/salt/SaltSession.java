@@ -92,7 +92,8 @@ final class SaltSession implements Session {
     public void subscribe(Mailbox mailbox) {
         SubscribeOptions options = mailbox.options();
         if (options.isFromStart() || options.cursor().isPresent()) {
-            throw unsupported("Salt keeps no log, so a subscription can start neither at its start nor at a cursor;"
+            throw unsupported("Salt keeps no log, so a subscription can start neither at its start nor at a cursor"
+                    + " or a time;"
                     + " subscribe from the present");
         }
         if (!options.hold().orElse(Duration.ZERO).isZero()) {

@@ -6,8 +6,10 @@ import dev.sluice.SluiceException;
 import dev.sluice.Status;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 
@@ -18,23 +20,24 @@ public final class StatusCodec {
     /** Encodes a status. */
     public static byte[] encode(Status status) {
         Status.Traffic traffic = status.traffic();
-        return Payload.of(Map.ofEntries(
-                        Map.entry("addresses", status.addresses()),
-                        Map.entry("io", status.io()),
-                        Map.entry("uptimeMs", status.uptime().toMillis()),
-                        Map.entry("maxEventSize", status.maxEventSize()),
-                        Map.entry("events", traffic.events()),
-                        Map.entry("bytes", traffic.bytes()),
-                        Map.entry("eventsPerSecond", traffic.eventsPerSecond()),
-                        Map.entry("bytesPerSecond", traffic.bytesPerSecond()),
-                        Map.entry("paused", traffic.paused()),
-                        Map.entry("expiredHolds", traffic.expiredHolds()),
-                        Map.entry("logSize", status.log().size()),
-                        Map.entry("logUsed", status.log().used()),
-                        Map.entry("logReachMs", status.log().reach().toMillis()),
-                        Map.entry("clients", each(status.clients(), StatusCodec::fromClient)),
-                        Map.entry("disconnects", each(status.disconnects(), StatusCodec::fromDisconnect))))
-                .toByteArray();
+        var map = new HashMap<String, Object>(Map.ofEntries(
+                Map.entry("addresses", status.addresses()),
+                Map.entry("io", status.io()),
+                Map.entry("uptimeMs", status.uptime().toMillis()),
+                Map.entry("maxEventSize", status.maxEventSize()),
+                Map.entry("events", traffic.events()),
+                Map.entry("bytes", traffic.bytes()),
+                Map.entry("eventsPerSecond", traffic.eventsPerSecond()),
+                Map.entry("bytesPerSecond", traffic.bytesPerSecond()),
+                Map.entry("paused", traffic.paused()),
+                Map.entry("expiredHolds", traffic.expiredHolds()),
+                Map.entry("logSize", status.log().size()),
+                Map.entry("logUsed", status.log().used()),
+                Map.entry("logReachMs", status.log().reach().toMillis()),
+                Map.entry("clients", each(status.clients(), StatusCodec::fromClient)),
+                Map.entry("disconnects", each(status.disconnects(), StatusCodec::fromDisconnect))));
+        status.store().ifPresent(store -> map.put("store", fromStore(store)));
+        return Payload.of(map).toByteArray();
     }
 
     /** Decodes a status, or throws a {@link SluiceException}. */
@@ -55,7 +58,33 @@ public final class StatusCodec {
                 new Status.Log(
                         map.getLong("logSize"), map.getLong("logUsed"), Duration.ofMillis(map.getLong("logReachMs"))),
                 maps(map, "clients", StatusCodec::toClient),
-                maps(map, "disconnects", StatusCodec::toDisconnect));
+                maps(map, "disconnects", StatusCodec::toDisconnect),
+                map.containsKey("store") ? Optional.of(toStore(map.getMap("store"))) : Optional.empty());
+    }
+
+    private static Map<String, Object> fromStore(Status.Store store) {
+        return Map.of(
+                "size", store.size(),
+                "used", store.used(),
+                "oldestMs", store.oldest().map(Instant::toEpochMilli).orElse(0L),
+                "full", store.full(),
+                "syncPeriodMs", store.syncPeriod().toMillis(),
+                "syncs", store.syncs(),
+                "meanSyncNs", store.meanSync().toNanos(),
+                "longestSyncNs", store.longestSync().toNanos());
+    }
+
+    private static Status.Store toStore(Data map) {
+        long oldest = map.getLong("oldestMs");
+        return new Status.Store(
+                map.getLong("size"),
+                map.getLong("used"),
+                oldest == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(oldest)),
+                map.getBoolean("full"),
+                Duration.ofMillis(map.getLong("syncPeriodMs")),
+                map.getLong("syncs"),
+                Duration.ofNanos(map.getLong("meanSyncNs")),
+                Duration.ofNanos(map.getLong("longestSyncNs")));
     }
 
     private static Map<String, Object> fromClient(Status.Client client) {

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
@@ -188,6 +189,35 @@ class GoldenTest {
                         "addresses backlog bytes bytesPerSecond client clientEnd clients connections cutLoose disconnects events"
                                 + " eventsPerSecond expiredHolds holdMs holding hubEnd io logReachMs logSize logUsed lost maxEventSize"
                                 + " oldestAgeMs patterns paused peer pid rcvbuf reason role self sender sndbuf subscriptions timeMs uptimeMs");
+    }
+
+    @Test
+    void aStoresFiguresTravelUnderOneKeyOfTheStatus() {
+        var store = new Status.Store(
+                1,
+                2,
+                Optional.of(Instant.ofEpochMilli(3)),
+                true,
+                Duration.ofMillis(4),
+                5,
+                Duration.ofNanos(6),
+                Duration.ofNanos(7));
+        var status = new Status(
+                List.of(),
+                "nio",
+                Duration.ZERO,
+                0,
+                new Status.Traffic(0, 0, 0, 0, false, 0),
+                new Status.Log(0, 0, Duration.ZERO),
+                List.of(),
+                List.of(),
+                Optional.of(store));
+
+        byte[] bytes = StatusCodec.encode(status);
+
+        assertThat(StatusCodec.decode(bytes)).isEqualTo(status);
+        assertThat(String.join(" ", keys(Payload.wrap(bytes).data().getMap("store"), new TreeSet<>())))
+                .isEqualTo("full longestSyncNs meanSyncNs oldestMs size syncPeriodMs syncs used");
     }
 
     @Test
