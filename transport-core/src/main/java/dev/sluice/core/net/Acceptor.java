@@ -42,7 +42,7 @@ final class Acceptor implements Binding.Site {
     public SocketAddress listen(Entrance entrance, SocketAddress address) throws IOException {
         var bootstrap = new ServerBootstrap()
                 .group(loop.thread)
-                .channelFactory((ChannelFactory<ServerChannel>) () -> entrance.newChannel(sockets.io()))
+                .channelFactory((ChannelFactory<ServerChannel>) () -> newListener(entrance))
                 .childHandler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel accepted) {
@@ -51,10 +51,6 @@ final class Acceptor implements Binding.Site {
                         loop.execute(() -> welcome(entrance, accepted));
                     }
                 });
-        if (entrance.isNetwork() && sockets.rcvbuf() > 0) {
-            // TCP fixes its window scale in the handshake, before the accepted socket can be set.
-            bootstrap.option(ChannelOption.SO_RCVBUF, sockets.rcvbuf());
-        }
         ChannelFuture bound = bootstrap.bind(address);
         if (!bound.awaitUninterruptibly(BIND_SECONDS, TimeUnit.SECONDS) || !bound.isSuccess()) {
             Throwable cause = bound.cause();
@@ -69,6 +65,15 @@ final class Acceptor implements Binding.Site {
 
     void close() {
         loop.execute(() -> listeners.forEach(Channel::close));
+    }
+
+    private ServerChannel newListener(Entrance entrance) {
+        ServerChannel listener = entrance.newChannel(sockets.io());
+        if (entrance.isNetwork()) {
+            // TCP fixes its window scale in the handshake, before the accepted socket can be set.
+            Sockets.askForBuffer(listener.config(), ChannelOption.SO_RCVBUF, sockets.rcvbuf());
+        }
+        return listener;
     }
 
     private void welcome(Entrance entrance, Channel accepted) {

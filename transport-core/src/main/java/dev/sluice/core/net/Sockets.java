@@ -7,6 +7,7 @@ import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.syntax.Settings;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelConfig;
+import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelOption;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -20,6 +21,7 @@ public final class Sockets {
     public static final Set<String> NAMES = Set.of("io", "sndbuf", "rcvbuf");
 
     private static final int MAX_BUFFER = 1 << 29;
+    private static final int SMALLEST_DEFAULT_BUFFER = 8 << 10;
 
     private final Io io;
     private final int sndbuf;
@@ -68,11 +70,20 @@ public final class Sockets {
         config.setAutoClose(false);
         config.setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
         config.setOption(ChannelOption.TCP_NODELAY, true);
-        if (sndbuf > 0 || defaultBuffer > 0) {
-            config.setOption(ChannelOption.SO_SNDBUF, sndbuf > 0 ? sndbuf : defaultBuffer);
-        }
-        if (rcvbuf() > 0) {
-            config.setOption(ChannelOption.SO_RCVBUF, rcvbuf());
+        askForBuffer(config, ChannelOption.SO_SNDBUF, sndbuf > 0 ? sndbuf : defaultBuffer);
+        askForBuffer(config, ChannelOption.SO_RCVBUF, rcvbuf());
+    }
+
+    /** Linux clamps a size that is too large, but macOS refuses it with ENOBUFS, so we halve it until it fits. */
+    static void askForBuffer(ChannelConfig config, ChannelOption<Integer> option, int bytes) {
+        int size = bytes;
+        while (size > 0) {
+            try {
+                config.setOption(option, size);
+                return;
+            } catch (ChannelException refused) {
+                size = size / 2 < SMALLEST_DEFAULT_BUFFER ? 0 : size / 2;
+            }
         }
     }
 
