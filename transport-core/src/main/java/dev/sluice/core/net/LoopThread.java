@@ -9,6 +9,7 @@ import io.netty.util.concurrent.FastThreadLocalThread;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,6 +61,30 @@ final class LoopThread extends SingleThreadIoEventLoop {
         return SCRATCH.get().bytes().clear();
     }
 
+    /** Queues a task, and says whether it will run. It will not once the loop has ended. */
+    boolean tryExecute(Runnable task) {
+        try {
+            super.execute(task);
+            return true;
+        } catch (RejectedExecutionException ended) {
+            return false;
+        }
+    }
+
+    /**
+     * Drops a task that comes after the loop's end, when its channels are closed and nothing is left to do. Netty sends
+     * such tasks by itself, as when a TLS handshake outlives its hub, and would log each refusal with a stack trace.
+     */
+    @Override
+    public void execute(Runnable task) {
+        tryExecute(task);
+    }
+
+    @Override
+    public void lazyExecute(Runnable task) {
+        tryExecute(task);
+    }
+
     /** Asks it to close its channels and end. */
     @SuppressWarnings("FutureReturnValueIgnored") // Joining the thread says more.
     void stop() {
@@ -80,6 +105,8 @@ final class LoopThread extends SingleThreadIoEventLoop {
         while (true) {
             try {
                 super.run();
+                // Netty leaves the channels open if it is asked to stop while it runs tasks.
+                ioHandler().prepareToDestroy();
                 return;
             } catch (Throwable failure) {
                 // The owners close themselves, and for that they need the loop a little longer.

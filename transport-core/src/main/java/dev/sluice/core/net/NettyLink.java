@@ -237,13 +237,25 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         channel.deregister().addListener(left -> {
             loop = target;
             writer.moveTo(target);
-            if (target.thread.isShuttingDown()) {
-                channel.unsafe().closeForcibly();
-                unread.drop();
-            } else {
-                target.thread.register(channel).addListener(registered -> target.execute(arrive));
+            if (!target.thread.tryExecute(() -> target.guard(() -> register(arrive)))) {
+                abandon();
             }
         });
+    }
+
+    /** A loop that is ending may have closed its channels already, and would leave this one open. */
+    private void register(Runnable arrive) {
+        if (loop.thread.isShuttingDown()) {
+            abandon();
+        } else {
+            loop.thread.register(channel).addListener(registered -> loop.execute(arrive));
+        }
+    }
+
+    /** Closes a channel that is on no loop. */
+    private void abandon() {
+        channel.unsafe().closeForcibly();
+        unread.drop();
     }
 
     /** Lends bytes to the receiver. What it leaves stays readable, unless the link is ending. */

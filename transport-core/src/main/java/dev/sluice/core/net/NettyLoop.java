@@ -60,11 +60,7 @@ final class NettyLoop implements Loop {
 
     @Override
     public void execute(Runnable task) {
-        try {
-            thread.execute(() -> guard(task));
-        } catch (RejectedExecutionException ended) {
-            // The loop has ended, so its owner is closed and nothing is left to do.
-        }
+        thread.execute(() -> guard(task));
     }
 
     @Override
@@ -73,7 +69,13 @@ final class NettyLoop implements Loop {
             return () -> {};
         }
         ScheduledFuture<?> timer = thread.schedule(() -> guard(task), delayNanos, TimeUnit.NANOSECONDS);
-        return () -> timer.cancel(false);
+        return () -> {
+            try {
+                timer.cancel(false);
+            } catch (RejectedExecutionException ended) {
+                // The loop has ended, and the timer with it.
+            }
+        };
     }
 
     @Override
