@@ -85,6 +85,11 @@ public final class Closer {
                 ? "because it could not start a thread (" + cause.getCause()
                         + "); raise the limit on threads (ulimit -u, or TasksMax)"
                 : "after a failure on its I/O thread: " + cause;
+        fail(why, cause);
+    }
+
+    /** Closes as {@link #onFatal} does, with a clause of the caller's that follows "the hub has closed". */
+    public void fail(String why, @Nullable Throwable cause) {
         var failure = new SluiceException(SluiceException.Reason.FAILED, "the " + what + " has closed " + why, cause);
         if (reason.compareAndSet(null, failure)) {
             try {

@@ -1,6 +1,8 @@
 package dev.sluice.core.net;
 
+import dev.sluice.SluiceException;
 import dev.sluice.core.hub.HubCore;
+import dev.sluice.runtime.Closer;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
@@ -13,6 +15,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -25,12 +28,15 @@ final class Acceptor implements Binding.Site {
     private final NettyLoop loop;
     private final Sockets sockets;
     private final HubCore core;
-    private final List<Channel> listeners = new CopyOnWriteArrayList<>();
+    private final Closer closer;
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+    private volatile boolean closed;
 
-    Acceptor(NettyLoop loop, Sockets sockets, HubCore core) {
+    Acceptor(NettyLoop loop, Sockets sockets, HubCore core, Closer closer) {
         this.loop = loop;
         this.sockets = sockets;
         this.core = core;
+        this.closer = closer;
     }
 
     @Override
@@ -59,12 +65,44 @@ final class Acceptor implements Binding.Site {
                     : new IOException(cause == null ? "timed out" : cause.toString(), cause);
         }
         bound.channel().pipeline().addLast(new AcceptFailures());
-        listeners.add(bound.channel());
+        listeners.add(new Listener(entrance, bound.channel()));
         return bound.channel().localAddress();
     }
 
+    @Override
+    public void unlisten(Entrance entrance) {
+        for (Listener listener : listeners) {
+            if (listener.entrance.equals(entrance) && listeners.remove(listener)) {
+                loop.execute(listener.channel::close);
+            }
+        }
+    }
+
+    @Override
+    public void watch(Duration pause, Runnable check) {
+        Runnable round = () -> {
+            try {
+                if (!closed) {
+                    check.run();
+                    watch(pause, check);
+                }
+            } catch (SluiceException lost) {
+                closer.fail("because it lost its address: " + lost.getMessage(), null);
+            } catch (RuntimeException | Error e) {
+                closer.fail("because it could not check its address: " + e, e);
+            }
+        };
+        loop.execute(() -> loop.schedule(pause.toNanos(), () -> loop.workers.execute(round)));
+    }
+
+    @Override
+    public void warn(String text) {
+        loop.notices.warn(text);
+    }
+
     void close() {
-        loop.execute(() -> listeners.forEach(Channel::close));
+        closed = true;
+        loop.execute(() -> listeners.forEach(listener -> listener.channel.close()));
     }
 
     private ServerChannel newListener(Entrance entrance) {
@@ -91,6 +129,8 @@ final class Acceptor implements Binding.Site {
         new NettyLink(accepted, loop, style).open(sockets, link -> core.accept(link, entrance.roles()));
         accepted.config().setAutoRead(true);
     }
+
+    private record Listener(Entrance entrance, Channel channel) {}
 
     /** Stands after Netty's own handler, which pauses accepting for a second, and keeps the failure out of Netty's log. */
     private final class AcceptFailures extends ChannelInboundHandlerAdapter {

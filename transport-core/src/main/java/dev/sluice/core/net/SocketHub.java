@@ -58,7 +58,7 @@ final class SocketHub implements Hub {
                 plan.get(0).sockets().io());
         try {
             for (HubAddresses.Planned planned : plan) {
-                var acceptor = new Acceptor(hub.reader, planned.sockets(), hub.core);
+                var acceptor = new Acceptor(hub.reader, planned.sockets(), hub.core, hub.closer);
                 hub.acceptors.add(acceptor);
                 Binding binding = planned.transport().listen(planned.address(), options, acceptor);
                 hub.bindings.add(binding);
