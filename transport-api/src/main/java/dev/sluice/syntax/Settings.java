@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /**
  * Named settings as text, with typed readers. Each reader throws an {@link IllegalArgumentException} that names the
- * setting, the value and what is allowed.
+ * setting and what is allowed, and the value as far as {@link Secrets} shows it.
  *
  * @param values each setting's text by its name
  */
@@ -33,8 +33,8 @@ public record Settings(Map<String, String> values) {
     public void requireKnown(Collection<String> names) {
         for (String name : new TreeSet<>(values.keySet())) {
             if (!names.contains(name)) {
-                throw new IllegalArgumentException("unknown setting " + Text.quote(name) + "; the settings here are "
-                        + String.join(", ", new TreeSet<>(names)));
+                throw new IllegalArgumentException("unknown setting " + Secrets.quoteName(name, names)
+                        + "; the settings here are " + String.join(", ", new TreeSet<>(names)));
             }
         }
     }
@@ -48,7 +48,7 @@ public record Settings(Map<String, String> values) {
     public String choice(String name, String... words) {
         String value = values.getOrDefault(name, words[0]);
         if (!List.of(words).contains(value)) {
-            throw invalid(name, "one of " + String.join(", ", words));
+            throw invalid(name, "one of " + String.join(", ", words), words);
         }
         return value;
     }
@@ -111,8 +111,18 @@ public record Settings(Map<String, String> values) {
         return amount.longValue();
     }
 
-    private IllegalArgumentException invalid(String name, String allowed) {
-        return new IllegalArgumentException(
-                name + " is " + Text.quote(values.getOrDefault(name, "")) + " but must be " + allowed);
+    /** The names alone, since a value may be a secret. */
+    @Override
+    public String toString() {
+        return "Settings"
+                + values.keySet().stream()
+                        .sorted()
+                        .map(name -> Secrets.quoteName(name, List.of()))
+                        .toList();
+    }
+
+    private IllegalArgumentException invalid(String name, String allowed, String... words) {
+        String value = Secrets.quoteValue(values.getOrDefault(name, ""), List.of(words));
+        return new IllegalArgumentException(name + " is " + value + " but must be " + allowed);
     }
 }
