@@ -1,11 +1,9 @@
 package dev.sluice;
 
 import dev.sluice.syntax.Address;
-import dev.sluice.syntax.Text;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * Serves the addresses of some schemes. {@link ServiceLoader} finds it, so it needs a public constructor without
@@ -13,25 +11,13 @@ import java.util.TreeSet;
  */
 public interface Transport {
     /**
-     * Finds the transport for a scheme, through the thread's context class loader and then Sluice's own.
+     * Finds the transport for a scheme, through the thread's context class loader and then Sluice's own. A provider
+     * that cannot be loaded is passed over, and named in the error if no other serves the scheme.
      *
      * @throws IllegalArgumentException if there is none
      */
     static Transport forScheme(String scheme) {
-        var known = new TreeSet<String>();
-        for (ServiceLoader<Transport> loader : List.of(
-                ServiceLoader.load(Transport.class),
-                ServiceLoader.load(Transport.class, Transport.class.getClassLoader()))) {
-            for (Transport transport : loader) {
-                if (transport.schemes().contains(scheme)) {
-                    return transport;
-                }
-                known.addAll(transport.schemes());
-            }
-        }
-        throw new IllegalArgumentException("no transport serves the scheme " + Text.quote(scheme) + " (found: "
-                + (known.isEmpty() ? "none" : String.join(", ", known))
-                + "); check the address, or add that transport's jar as a dependency");
+        return Transports.find(scheme);
     }
 
     /** The schemes that it serves, in lower case and without the colon. */
