@@ -63,8 +63,20 @@ public final class Options {
 
     /** Adds a rule to a hub. A hub with no rules allows everything; one with rules allows nothing else. */
     public Options withRule(Rule rule) {
+        return withRules(List.of(Objects.requireNonNull(rule, "rule")));
+    }
+
+    /**
+     * Adds rules, such as those of {@link Rule#read}.
+     *
+     * @throws IllegalArgumentException if there are none, which would leave the hub open
+     */
+    public Options withRules(List<Rule> more) {
+        if (more.isEmpty()) {
+            throw new IllegalArgumentException("no rule is given, and a hub without rules would allow everything");
+        }
         var changed = new ArrayList<>(rules);
-        changed.add(Objects.requireNonNull(rule, "rule"));
+        changed.addAll(more);
         return new Options(settings, List.copyOf(changed), listener, sslContext);
     }
 

@@ -1,6 +1,8 @@
 package dev.sluice;
 
 import dev.sluice.syntax.Text;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -37,6 +39,17 @@ public record Rule(Action action, String who, String pattern) {
     /** Allows reading the hub's status, which names every client and pattern. */
     public static Rule status(String who) {
         return new Rule(Action.STATUS, who, "*");
+    }
+
+    /**
+     * Reads a rules file of up to 4 MiB of UTF-8. Each line is {@code publish WHO PATTERN}, {@code subscribe WHO PATTERN}
+     * or {@code status WHO}. A word that starts with {@code #} begins a comment, and a word with spaces goes in quotes.
+     *
+     * @return the rules in the file's order, never none
+     * @throws IllegalArgumentException if the file cannot be read, has no rule, or has a bad line, which it names
+     */
+    public static List<Rule> read(Path file) {
+        return RulesFile.read(file);
     }
 
     /** What a rule can allow. Later versions may add actions. */
