@@ -1,9 +1,11 @@
 package dev.sluice;
 
 import dev.sluice.syntax.Text;
+import java.lang.ref.SoftReference;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -32,7 +34,10 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
     final @Nullable Object[] items;
 
     /** Where the last pair of each key starts, in the order in which the keys first came. */
-    private volatile @Nullable Map<Object, Integer> index;
+    private volatile int @Nullable [] starts;
+
+    /** The same by key. It is soft, since the indexes of all a payload's maps can be far larger than the maps. */
+    private volatile @Nullable SoftReference<Map<Object, Integer>> index;
 
     Data(@Nullable Object[] items) {
         this.items = items;
@@ -61,7 +66,6 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
     /** The value under a key. A {@code byte[]} key is compared by content, and an {@code Integer} finds a {@code Long}. */
     @Override
     public @Nullable Object get(@Nullable Object key) {
-
         int at = find(key);
         return at < 0 ? null : items[at + 1];
     }
@@ -73,16 +77,16 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
 
     @Override
     public Set<Map.Entry<@Nullable Object, @Nullable Object>> entrySet() {
-        Collection<Integer> starts = index().values();
+        int[] entries = starts();
         return new AbstractSet<>() {
             @Override
             public int size() {
-                return starts.size();
+                return entries.length;
             }
 
             @Override
             public Iterator<Map.Entry<@Nullable Object, @Nullable Object>> iterator() {
-                return starts.stream().map(Data.this::pairAt).iterator();
+                return Arrays.stream(entries).mapToObj(Data.this::pairAt).iterator();
             }
         };
     }
@@ -153,14 +157,29 @@ public final class Data extends AbstractMap<@Nullable Object, @Nullable Object> 
         return item instanceof Integer small ? (Object) small.longValue() : item;
     }
 
+    private int[] starts() {
+        int[] known = starts;
+        if (known == null) {
+            known = newIndex().values().stream().mapToInt(Integer::intValue).toArray();
+            starts = known;
+        }
+        return known;
+    }
+
     private Map<Object, Integer> index() {
-        Map<Object, Integer> built = index;
+        SoftReference<Map<Object, Integer>> kept = index;
+        Map<Object, Integer> built = kept == null ? null : kept.get();
         if (built == null) {
-            built = new LinkedHashMap<>();
-            for (int i = 0; i < items.length; i += 2) {
-                built.put(spelling(widen(items[i])), i);
-            }
-            index = built;
+            built = newIndex();
+            index = new SoftReference<>(built);
+        }
+        return built;
+    }
+
+    private Map<Object, Integer> newIndex() {
+        Map<Object, Integer> built = new LinkedHashMap<>();
+        for (int i = 0; i < items.length; i += 2) {
+            built.put(spelling(widen(items[i])), i);
         }
         return built;
     }

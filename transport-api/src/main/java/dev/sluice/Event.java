@@ -16,7 +16,7 @@ public non-sealed interface Event extends Delivery {
     /**
      * The payload, decoded on first use.
      *
-     * @throws SluiceException with {@link SluiceException.Reason#MALFORMED} if it is not one well-formed msgpack map
+     * @throws SluiceException with {@link SluiceException.Reason#MALFORMED} if {@link Payload#data} would
      */
     default Data data() {
         return payload().data();

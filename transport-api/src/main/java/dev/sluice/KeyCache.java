@@ -12,6 +12,7 @@ final class KeyCache {
     private static final int SLOTS = 256;
 
     private final @Nullable Key[] keys = new Key[SLOTS];
+    private int misses;
 
     /** The bytes of a key, as the function makes them. */
     byte[] bytesOf(String text, Function<String, byte[]> encode) {
@@ -22,6 +23,12 @@ final class KeyCache {
             keys[slot] = key;
         }
         return key.utf8;
+    }
+
+    /** Reads a key as {@link #textOf} does, and says whether that needed no new string. */
+    boolean repeats(byte[] bytes, int start, int length) {
+        int before = misses;
+        return textOf(bytes, start, length) != null && misses == before;
     }
 
     /** The text of a key, or null unless it is ASCII. */
@@ -39,6 +46,7 @@ final class KeyCache {
         int slot = hash & (SLOTS - 1);
         Key key = keys[slot];
         if (key == null || !Arrays.equals(key.utf8, 0, key.utf8.length, bytes, start, start + length)) {
+            misses++;
             byte[] utf8 = Arrays.copyOfRange(bytes, start, start + length);
             key = new Key(new String(utf8, StandardCharsets.US_ASCII), utf8);
             keys[slot] = key;

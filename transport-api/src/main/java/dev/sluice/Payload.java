@@ -66,7 +66,8 @@ public final class Payload {
     /**
      * The map, decoded on first use. Msgpack timestamps become {@code Instant}.
      *
-     * @throws SluiceException with {@link SluiceException.Reason#MALFORMED} if it is not one well-formed map
+     * @throws SluiceException with {@link SluiceException.Reason#MALFORMED} if it is not one well-formed map, or if
+     *     decoding it would take more than half of the heap that its own bytes leave
      */
     public Data data() {
         Data decoded = data;

@@ -5,6 +5,7 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.msgpack.core.ExtensionTypeHeader;
@@ -19,6 +20,8 @@ import org.msgpack.value.ValueType;
 /** Turns a peer's msgpack into Java values. Every claimed length is checked before anything is allocated for it. */
 final class PayloadDecoder {
     private static final byte[] EMPTY = {};
+    private static final Data EMPTY_MAP = new Data(new Object[0]);
+    private static final List<Object> EMPTY_LIST = Collections.emptyList();
     private static final Spares<Tools> TOOLS =
             new Spares<>(() -> new Tools(MessagePack.newDefaultUnpacker(EMPTY), new KeyCache()));
 
@@ -42,6 +45,7 @@ final class PayloadDecoder {
     }
 
     static Data decode(byte[] bytes, int offset, int size, Function<Ext, Object> extensions) {
+        DecodedSize.requireRoom(bytes, offset, size);
         Tools tools = TOOLS.take();
         MessageUnpacker in = tools.unpacker;
         try {
@@ -62,6 +66,9 @@ final class PayloadDecoder {
                     "malformed payload: it is cut short or is not msgpack, near byte " + in.getTotalReadBytes() + " of "
                             + size,
                     e);
+        } catch (OutOfMemoryError e) {
+            // What was built is garbage by now, so the process can go on.
+            throw DecodedSize.tooLarge(size, "the heap has no room for it now");
         }
     }
 
@@ -84,8 +91,14 @@ final class PayloadDecoder {
             case BOOLEAN -> in.unpackBoolean();
             case FLOAT -> format == MessageFormat.FLOAT32 ? (Object) in.unpackFloat() : (Object) in.unpackDouble();
             case BINARY -> in.readPayload(claim(in.unpackBinaryHeader()));
-            case MAP -> new Data(items(2L * in.unpackMapHeader(), true, depth + 1));
-            case ARRAY -> Collections.unmodifiableList(Arrays.asList(items(in.unpackArrayHeader(), false, depth + 1)));
+            case MAP -> {
+                @Nullable Object[] items = items(2L * in.unpackMapHeader(), true, depth + 1);
+                yield items.length == 0 ? EMPTY_MAP : new Data(items);
+            }
+            case ARRAY -> {
+                @Nullable Object[] items = items(in.unpackArrayHeader(), false, depth + 1);
+                yield items.length == 0 ? EMPTY_LIST : Collections.unmodifiableList(Arrays.asList(items));
+            }
             case EXTENSION -> {
                 ExtensionTypeHeader header = in.unpackExtensionTypeHeader();
                 yield extensions.apply(new Ext(header.getType(), in.readPayload(claim(header.getLength()))));
@@ -102,6 +115,9 @@ final class PayloadDecoder {
     }
 
     private Object text(int length, boolean key) throws IOException {
+        if (length == 0) {
+            return "";
+        }
         int start = offset + (int) in.getTotalReadBytes();
         in.readPayloadAsReference(length);
         String known = (key && length <= KeyCache.MAX_LENGTH) ? keys.textOf(bytes, start, length) : null;
