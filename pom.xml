@@ -17,6 +17,7 @@
     <module>transport-unix</module>
     <module>transport-tcp</module>
     <module>transport-salt</module>
+    <module>compatibility</module>
     <module>cli</module>
     <module>examples</module>
     <module>benchmarks</module>

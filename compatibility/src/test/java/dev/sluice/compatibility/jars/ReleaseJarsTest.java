@@ -1,0 +1,73 @@
+package dev.sluice.compatibility.jars;
+
+import static dev.sluice.compatibility.jars.Version.RELEASE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.compatibility.api.ApiRecorder;
+import dev.sluice.compatibility.wire.WireRecorder;
+import dev.sluice.contract.Rig;
+import dev.sluice.contract.socket.Child;
+import dev.sluice.contract.socket.Proxy;
+import dev.sluice.contract.socket.Role;
+import dev.sluice.contract.socket.SocketTransport;
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@EnabledIfSystemProperty(named = Version.PROPERTY, matches = ".+", disabledReason = "compatibility/run runs it")
+class ReleaseJarsTest implements SocketTransport {
+    private static final int ROUNDS = 12;
+
+    @Override
+    public String freshAddress(Path directory) {
+        return "unix:" + directory;
+    }
+
+    @Override
+    public SocketAddress endpoint(String address, Role role) {
+        return UnixDomainSocketAddress.of(
+                Path.of(address.substring("unix:".length()), role == Role.PULL ? "pull.sock" : "pub.sock"));
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "release.record", matches = "true", disabledReason = "it rewrites the recordings")
+    void recordsTheRelease(Rig rig) {
+        RELEASE.start(rig, ApiRecorder.class).awaitExit(0);
+        RELEASE.start(rig, WireRecorder.class, rig.directory().toString()).awaitExit(0);
+    }
+
+    /** The log is so small that the flood is paused all the time. */
+    @ParameterizedTest(name = "hub {0}, clients {1}")
+    @CsvSource({"TODAY, RELEASE", "RELEASE, TODAY"})
+    void aHandlerAnswersAllOfAFlood(Version hub, Version clients, Rig rig) throws IOException {
+        hub.start(rig, HubProgram.class, rig.address() + "?logSize=2MiB").expect("bound");
+        Child flood = clients.start(rig, FloodProgram.class, rig.address());
+        for (int i = 0; i < ROUNDS; i++) {
+            flood.expect("answered");
+        }
+        finish(flood);
+    }
+
+    @ParameterizedTest(name = "hub {0}, clients {1}")
+    @CsvSource({"TODAY, RELEASE", "RELEASE, TODAY"})
+    void cutsLoseAndRepeatNothing(Version hub, Version clients, Rig rig) throws IOException {
+        hub.start(rig, HubProgram.class, rig.address() + "?logSize=2MiB").expect("bound");
+        var proxy = new Proxy(rig, this);
+        Child flood = clients.start(rig, FloodProgram.class, proxy.address());
+        for (int i = 0; i < ROUNDS; i++) {
+            flood.expect("answered");
+            proxy.cut();
+        }
+        finish(flood);
+    }
+
+    private static void finish(Child flood) throws IOException {
+        flood.tell("stop");
+        assertThat(flood.awaitExit(0)).endsWith("complete");
+    }
+}
