@@ -14,4 +14,15 @@ public interface Dialer {
      * {@code TIMEOUT} means that the hub is there but busy.
      */
     void dial(Loop loop, Function<Link, Link.Receiver> onConnected, Consumer<SluiceException> onFailed);
+
+    /** Is told, on the loop, that the latest link has completed its handshake. */
+    default void onUp() {}
+
+    /**
+     * Is told, on the loop, that the latest link has ended, and says whether the attempt goes on, as it does while the
+     * endpoint has other addresses. If so, one of the attempt's two functions is called again, perhaps at once.
+     */
+    default boolean failOver(SluiceException cause) {
+        return false;
+    }
 }

@@ -52,6 +52,7 @@ public final class Redial {
     /** Is told that the connection is ready for use. */
     public void onUp() {
         assert loop.inLoop();
+        dialer.onUp();
         standing = new Standing(true, true, null);
         onChange.run();
     }
@@ -59,6 +60,9 @@ public final class Redial {
     /** Is told that the attempt failed or the connection ended. */
     public void onDown(SluiceException cause) {
         assert loop.inLoop();
+        if (!stopping && dialer.failOver(cause)) {
+            return;
+        }
         if (standing.up && cause.reason() != Reason.PROTOCOL && cause.reason() != Reason.LIMIT) {
             delayNanos = FIRST_DELAY_NANOS;
         }

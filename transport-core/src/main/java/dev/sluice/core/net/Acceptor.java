@@ -71,7 +71,7 @@ final class Acceptor implements Binding.Site {
 
     @Override
     public void unlisten(Entrance entrance) {
-        for (Listener listener : listeners) {
+        for (Listener listener : List.copyOf(listeners)) {
             if (listener.entrance.equals(entrance) && listeners.remove(listener)) {
                 loop.execute(listener.channel::close);
             }

@@ -2,88 +2,82 @@ package dev.sluice.core.net;
 
 import dev.sluice.SluiceException;
 import dev.sluice.core.client.Dialer;
-import dev.sluice.core.io.Budget;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
-import dev.sluice.core.io.Peer;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Connects a channel for a connector, keeping whatever may block off the loop. */
+/** Makes one connection's attempts, keeping whatever may block off the loop. It belongs to that connection's loop. */
 final class SocketDialer implements Dialer {
+    /** A connection that ends this soon counts against its address. */
+    private static final long AT_ONCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final Sockets sockets;
     private final Connector connector;
+    private final AddressRanking ranking;
     private final Duration timeout;
+    private boolean dialled;
+    private @Nullable DialAttempt attempt;
+    private long upSinceNanos;
 
-    SocketDialer(Sockets sockets, Connector connector, Duration timeout) {
+    SocketDialer(Sockets sockets, Connector connector, AddressRanking ranking, Duration timeout) {
         this.sockets = sockets;
         this.connector = connector;
+        this.ranking = ranking;
         this.timeout = timeout;
     }
 
     @Override
     public void dial(Loop owner, Function<Link, Link.Receiver> onConnected, Consumer<SluiceException> onFailed) {
         NettyLoop loop = (NettyLoop) owner;
+        Consumer<SluiceException> fail = failure -> {
+            attempt = null;
+            onFailed.accept(failure);
+        };
         Consumer<Throwable> explain = cause -> loop.workers.execute(() -> loop.guard(() -> {
             SluiceException failure = connector.explainFailure(cause);
-            loop.execute(() -> onFailed.accept(failure));
+            loop.execute(() -> fail.accept(failure));
         }));
+        var next = new DialAttempt(
+                loop,
+                address -> new OutgoingSocket(loop, sockets, connector, address, timeout),
+                new DialAttempt.Outcome(onConnected, fail, explain),
+                timeout,
+                !dialled);
+        dialled = true;
+        attempt = next;
         loop.workers.execute(() -> loop.guard(() -> {
             try {
                 List<SocketAddress> addresses = connector.resolve(sockets.io());
-                loop.execute(() -> connect(loop, addresses, onConnected, explain));
+                loop.execute(() -> next.start(ranking.order(addresses)));
             } catch (IOException | RuntimeException e) {
                 explain.accept(e);
             }
         }));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The listeners take the outcomes, and a close cannot be helped.
-    private void connect(
-            NettyLoop loop,
-            List<SocketAddress> addresses,
-            Function<Link, Link.Receiver> onConnected,
-            Consumer<Throwable> explain) {
-        if (loop.isReleased()) {
-            return;
+    @Override
+    public void onUp() {
+        if (attempt != null) {
+            ranking.onUp(this, attempt.succeed());
+            upSinceNanos = System.nanoTime();
+            attempt = null;
         }
-        Channel channel;
-        try {
-            channel = connector.newChannel(sockets.io(), loop.workers);
-        } catch (RuntimeException outOfDescriptors) {
-            explain.accept(outOfDescriptors);
-            return;
+    }
+
+    @Override
+    public boolean failOver(SluiceException cause) {
+        if (attempt != null) {
+            attempt.failOver(cause);
+            return true;
         }
-        sockets.configure(channel);
-        channel.config().setConnectTimeoutMillis((int) Math.max(1, Math.min(timeout.toMillis(), Integer.MAX_VALUE)));
-        var style = new NettyLink.Style(
-                connector.describe(),
-                connector.isNetwork(),
-                new Budget(Long.MAX_VALUE),
-                connector::explainCut,
-                () -> () -> Peer.UNVERIFIED);
-        var link = new NettyLink(channel, loop, style);
-        loop.dialing.add(channel);
-        ChannelFuture registered = loop.thread.register(channel);
-        (registered.cause() != null ? registered : channel.connect(addresses.get(0)))
-                .addListener(attempt -> loop.guard(() -> {
-                    loop.dialing.remove(channel);
-                    if (attempt.isSuccess()) {
-                        link.open(sockets, onConnected);
-                        return;
-                    }
-                    channel.close();
-                    if (addresses.size() > 1) {
-                        connect(loop, addresses.subList(1, addresses.size()), onConnected, explain);
-                    } else {
-                        explain.accept(attempt.cause());
-                    }
-                }));
+        ranking.onDown(this, System.nanoTime() - upSinceNanos < AT_ONCE_NANOS);
+        return false;
     }
 }

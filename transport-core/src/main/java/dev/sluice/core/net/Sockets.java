@@ -27,6 +27,7 @@ public final class Sockets {
     private final int sndbuf;
     private final int rcvbuf;
     private final int defaultBuffer;
+    private final AddressRanking ranking = new AddressRanking();
     private final AtomicBoolean clampTold = new AtomicBoolean();
 
     /**
@@ -55,7 +56,7 @@ public final class Sockets {
 
     /** Dials an endpoint on the loops of {@link #clientLoops}. */
     public Dialer dialer(Connector connector, Duration timeout) {
-        return new SocketDialer(this, connector, timeout);
+        return new SocketDialer(this, connector, ranking, timeout);
     }
 
     /** The receive buffer to ask for, or zero. */
