@@ -1,11 +1,13 @@
 package dev.sluice.tcp;
 
 import dev.sluice.syntax.Text;
+import java.security.GeneralSecurityException;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import javax.naming.NamingException;
 import javax.naming.directory.Attribute;
@@ -15,6 +17,7 @@ import javax.naming.ldap.Rdn;
 /** Reads what Sluice needs from a certificate. */
 final class Certificates {
     private static final Integer DNS_NAME = 2;
+    private static final int MAX_SERIAL_DIGITS = 40;
 
     private Certificates() {}
 
@@ -43,7 +46,10 @@ final class Certificates {
 
     /** What is wrong with its dates, if anything, as a clause that starts with the quoted subject. */
     static Optional<String> outOfDate(X509Certificate certificate) {
-        Instant now = Instant.now();
+        return outOfDate(certificate, Instant.now());
+    }
+
+    static Optional<String> outOfDate(X509Certificate certificate, Instant now) {
         Instant from = certificate.getNotBefore().toInstant();
         Instant until = certificate.getNotAfter().toInstant();
         if (now.isAfter(until)) {
@@ -52,6 +58,27 @@ final class Certificates {
         return now.isBefore(from)
                 ? Optional.of(subject(certificate) + " is not valid until " + from + "; check the clocks")
                 : Optional.empty();
+    }
+
+    /** Whether the authority's key has signed the certificate. A certificate that signs itself counts. */
+    static boolean issued(X509Certificate authority, X509Certificate certificate) {
+        if (!authority.getSubjectX500Principal().equals(certificate.getIssuerX500Principal())) {
+            return false;
+        }
+        try {
+            certificate.verify(authority.getPublicKey());
+            return true;
+        } catch (GeneralSecurityException e) {
+            return false;
+        }
+    }
+
+    /** The subject and the serial number, which is written as OpenSSL prints it. */
+    static String describe(X509Certificate certificate) {
+        String serial = certificate.getSerialNumber().abs().toString(16).toUpperCase(Locale.ROOT);
+        // A stranger chooses the length.
+        String shown = serial.length() > MAX_SERIAL_DIGITS ? serial.substring(0, MAX_SERIAL_DIGITS) + "..." : serial;
+        return subject(certificate) + " (serial " + "0".repeat(serial.length() % 2) + shown + ")";
     }
 
     static String subject(X509Certificate certificate) {

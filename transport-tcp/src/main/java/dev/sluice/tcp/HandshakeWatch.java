@@ -16,8 +16,10 @@ import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.nio.ByteBuffer;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
@@ -30,10 +32,10 @@ final class HandshakeWatch extends ChannelInboundHandlerAdapter {
     private @Nullable X509Certificate own;
     private Peer peer = Peer.UNVERIFIED;
 
-    HandshakeWatch(Tls tls, SSLEngine engine) {
+    HandshakeWatch(Tls tls, SSLEngine engine, @Nullable X509Certificate own) {
         this.tls = tls;
         this.engine = engine;
-        this.own = tls.keys().certificate();
+        this.own = own;
     }
 
     static Peer peerOf(Channel channel) {
@@ -56,8 +58,12 @@ final class HandshakeWatch extends ChannelInboundHandlerAdapter {
             SSLSession session = engine.getSession();
             Certificate[] shown = session.getLocalCertificates();
             own = shown == null ? null : (X509Certificate) shown[0];
-            if (!tls.hub() || tls.verifiesClients()) {
-                check(context, (X509Certificate) session.getPeerCertificates()[0]);
+            if (tls.verifiesPeers()) {
+                check(
+                        context,
+                        Stream.of(session.getPeerCertificates())
+                                .map(X509Certificate.class::cast)
+                                .toList());
             }
         }
         context.fireUserEventTriggered(event);
@@ -70,26 +76,24 @@ final class HandshakeWatch extends ChannelInboundHandlerAdapter {
         context.fireExceptionCaught(ofTls ? tls.failures().explain(cause, own) : cause);
     }
 
-    private void check(ChannelHandlerContext context, X509Certificate theirs) {
+    private void check(ChannelHandlerContext context, List<X509Certificate> theirs) {
         // The JDK does not look at the dates of a certificate that is itself among the trusted ones.
-        Optional<String> fault =
-                Certificates.outOfDate(theirs).or(() -> tls.hub() ? identify(theirs) : Optional.empty());
-        if (fault.isPresent()) {
-            String whose = tls.hub() ? "the client's certificate " : "the hub's certificate ";
-            refuse(context, new SluiceException(SluiceException.Reason.DENIED, whose + fault.get()));
-        }
+        Certificates.outOfDate(theirs.get(0))
+                .or(() -> tls.admit(context.channel(), theirs))
+                .or(() -> tls.isHub() ? identify(theirs.get(0)) : Optional.empty())
+                .ifPresent(fault -> refuse(context, tls.failures().denial(fault)));
     }
 
     /** Returns what is wrong with the name, if anything. A nameless client would escape every check of names. */
     private Optional<String> identify(X509Certificate theirs) {
         Optional<String> name = Certificates.name(theirs);
         if (name.isEmpty()) {
-            return Optional.of(Certificates.subject(theirs) + " has no common name or DNS name; issue it with one");
+            return Optional.of(Certificates.describe(theirs) + " has no common name or DNS name; issue it with one");
         }
         try {
             Text.checkedLength("name", name.get(), Envelope.MAX_IDENTITY);
         } catch (IllegalArgumentException e) {
-            return Optional.of("cannot be used: " + e.getMessage());
+            return Optional.of(Certificates.describe(theirs) + " cannot be used: " + e.getMessage());
         }
         peer = new Peer(Sender.Proof.CERTIFICATE, name.get(), OptionalLong.empty());
         return Optional.empty();

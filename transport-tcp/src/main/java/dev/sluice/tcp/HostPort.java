@@ -1,6 +1,7 @@
 package dev.sluice.tcp;
 
 import dev.sluice.syntax.Address;
+import dev.sluice.syntax.Secrets;
 import dev.sluice.syntax.Text;
 import io.netty.util.NetUtil;
 import java.util.regex.Matcher;
@@ -20,13 +21,14 @@ record HostPort(String scheme, String host, int port) {
         String scheme = address.scheme();
         Matcher parts = LOCATION.matcher(address.location());
         if (!parts.matches() || (parts.group("ipv6") != null && !NetUtil.isValidIpV6Address(parts.group("ipv6")))) {
-            throw new IllegalArgumentException("the address " + Text.quote(address.toString()) + " must be " + scheme
-                    + "://HOST:PORT, such as " + scheme + "://127.0.0.1:7400 or " + scheme + "://[::1]:7400");
+            throw new IllegalArgumentException(
+                    "the address " + Text.quote(Secrets.redact(address.toString())) + " must be " + scheme
+                            + "://HOST:PORT, such as " + scheme + "://127.0.0.1:7400 or " + scheme + "://[::1]:7400");
         }
         int port = Integer.parseInt(parts.group("port"));
         if (port > MAX_PORT) {
             throw new IllegalArgumentException(
-                    "the port of " + address + " is " + port + " but must be at most " + MAX_PORT);
+                    "the port of " + Secrets.redact(address.toString()) + " must be at most " + MAX_PORT);
         }
         return new HostPort(scheme, parts.group(parts.group("ipv6") != null ? "ipv6" : "name"), port);
     }

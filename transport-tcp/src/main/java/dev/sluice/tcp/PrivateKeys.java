@@ -1,18 +1,28 @@
 package dev.sluice.tcp;
 
 import java.nio.ByteBuffer;
+import java.security.AlgorithmParameters;
 import java.security.GeneralSecurityException;
 import java.security.InvalidKeyException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
+import java.security.interfaces.ECPublicKey;
+import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Decodes private keys: PKCS #8, and the bare RSA and EC forms, which the JDK and Netty do not read by themselves. */
 final class PrivateKeys {
+    static final String SUPPORTED = "use a key on P-256, P-384 or P-521, or an Ed25519 or RSA key";
+
+    /** The object identifiers of P-256, P-384 and P-521. */
+    private static final Set<String> CURVES = Set.of("1.2.840.10045.3.1.7", "1.3.132.0.34", "1.3.132.0.35");
+
     private static final Map<String, String> SIGNATURES =
             Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA", "EdDSA", "EdDSA");
     private static final byte[] VERSION_0 = {0x02, 1, 0};
@@ -21,6 +31,24 @@ final class PrivateKeys {
     private static final byte TWO_LENGTH_BYTES = (byte) 0x82;
 
     private PrivateKeys() {}
+
+    /** What kind of key this is, as in "on the curve secp256k1", if the JDK's TLS 1.3 cannot sign with it. */
+    static Optional<String> unsupportedKind(PublicKey certified) {
+        if (!(certified instanceof ECPublicKey onCurve)) {
+            String algorithm = certified.getAlgorithm();
+            return algorithm.matches("RSA.*|Ed.*") ? Optional.empty() : Optional.of("of the type " + algorithm);
+        }
+        try {
+            AlgorithmParameters curve = AlgorithmParameters.getInstance("EC");
+            curve.init(onCurve.getParams());
+            return CURVES.contains(
+                            curve.getParameterSpec(ECGenParameterSpec.class).getName())
+                    ? Optional.empty()
+                    : Optional.of("on the curve " + curve);
+        } catch (GeneralSecurityException e) {
+            return Optional.of("on a curve without a name");
+        }
+    }
 
     /** Fails unless the key is the other half of the certified one, which would otherwise show only at the peer. */
     static PrivateKey decode(byte[] der, boolean pkcs8, PublicKey certified) throws GeneralSecurityException {

@@ -28,6 +28,9 @@ record TcpConnector(HostPort target, @Nullable Tls tls) implements Connector {
 
     @Override
     public List<SocketAddress> resolve(Io io) throws UnknownHostException {
+        if (tls != null) {
+            tls.refresh();
+        }
         return Connector.lookUp(target.host(), target.port());
     }
 
@@ -36,6 +39,9 @@ record TcpConnector(HostPort target, @Nullable Tls tls) implements Connector {
         Channel channel = io.newTcpChannel();
         if (tls != null) {
             tls.secure(channel, workers);
+            if (tls.hasCaFile()) {
+                channel.pipeline().addLast(new RevocationWatch(tls, workers));
+            }
         }
         return channel;
     }

@@ -19,14 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A hub's port, which serves both roles. */
 final class TcpEntrance implements Entrance {
-    /** A fleet that reconnects at once would otherwise get a thread for each handshake. */
     private static final int MAX_HANDSHAKE_THREADS = 32;
 
     private final @Nullable Tls tls;
-    private final Throttle handshakes = new Throttle(MAX_HANDSHAKE_THREADS);
+    private final HandshakeQueue handshakes;
 
-    TcpEntrance(@Nullable Tls tls) {
+    /** Handshakes that cannot block get one thread for each processor, since more would only starve the loops. */
+    TcpEntrance(@Nullable Tls tls, boolean handshakesMayBlock) {
+        int processors = Runtime.getRuntime().availableProcessors();
         this.tls = tls;
+        this.handshakes = new HandshakeQueue(
+                handshakesMayBlock ? MAX_HANDSHAKE_THREADS : Math.min(processors, MAX_HANDSHAKE_THREADS));
     }
 
     @Override
@@ -58,7 +61,7 @@ final class TcpEntrance implements Entrance {
     @Override
     public void prepare(Channel accepted, Executor workers) {
         if (tls != null) {
-            tls.secure(accepted, task -> handshakes.execute(task, accepted.closeFuture(), workers));
+            tls.secure(accepted, handshakes.forConnection(accepted.closeFuture(), workers));
         }
     }
 

@@ -14,11 +14,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Serves {@code tcp://} and {@code tls://}. Programs reach it through {@link Bus} and {@link Hub}, never directly. */
 public final class TcpTransport extends SocketTransport {
+    private static final Duration FILE_CHECK_PAUSE = Duration.ofSeconds(1);
+
     /** For the service loader. */
     public TcpTransport() {}
 
@@ -49,7 +52,7 @@ public final class TcpTransport extends SocketTransport {
             throw new IllegalArgumentException(
                     "a client cannot connect to port 0; use the port that the hub reports once it is bound");
         }
-        Tls tls = usesTls(address) ? Tls.forClient(target, TlsKeys.load(address.settings(), options)) : null;
+        Tls tls = usesTls(address) ? Tls.forClient(target, address.settings(), options) : null;
         return role -> new TcpConnector(target, tls);
     }
 
@@ -60,13 +63,18 @@ public final class TcpTransport extends SocketTransport {
         Tls tls = usesTls(address) ? Tls.forHub(local, address.settings(), options) : null;
         try {
             InetAddress host = InetAddress.getByName(local.host());
-            if (!host.isLoopbackAddress() && !insecure && (tls == null || !tls.verifiesClients())) {
+            if (!host.isLoopbackAddress() && !insecure && (tls == null || !tls.verifiesPeers())) {
                 throw new IllegalArgumentException(local + " is beyond loopback and asks for no client certificate,"
                         + " so anyone who reaches it could publish and subscribe; use tls:// with cert, key and ca,"
                         + " or set insecure=true");
             }
-            var bound =
-                    (InetSocketAddress) site.listen(new TcpEntrance(tls), new InetSocketAddress(host, local.port()));
+            var entrance = new TcpEntrance(tls, options.sslContext().isPresent());
+            var bound = (InetSocketAddress) site.listen(entrance, new InetSocketAddress(host, local.port()));
+            if (tls != null && options.sslContext().isEmpty()) {
+                // An expired certificate gets only a warning, since its renewal needs no restart.
+                tls.refresh();
+                site.watch(FILE_CHECK_PAUSE, tls::refresh);
+            }
             return new Binding(local.withPort(bound.getPort()).toString(), () -> {});
         } catch (IOException e) {
             throw new SluiceException(SluiceException.Reason.CANNOT_BIND, "cannot bind " + local + ": " + whyNot(e), e);

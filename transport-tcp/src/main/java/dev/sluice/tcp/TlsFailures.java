@@ -45,9 +45,22 @@ record TlsFailures(HostPort address, boolean hub) {
                 : new SluiceException(Reason.PROTOCOL, "TLS 1.3 failed on " + address + ": " + detail, failure);
     }
 
+    /** Refuses the peer for a fault, which is a clause that starts with its certificate's name. */
+    SluiceException denial(String fault) {
+        return new SluiceException(Reason.DENIED, (hub ? "the client's" : "the hub's") + " certificate " + fault);
+    }
+
     /** What this side holds against the peer's certificate. */
     private @Nullable String doubt(List<Throwable> causes, String detail) {
         String theirs = hub ? "the client's certificate" : "at " + address + ", the hub's certificate";
+        for (Throwable cause : causes) {
+            if (cause instanceof PeerTrustManager.Refusal refusal) {
+                theirs += " " + refusal.certificate;
+                if (refusal.reason != null) {
+                    return theirs + " " + refusal.reason;
+                }
+            }
+        }
         if (causes.stream().anyMatch(CertificateExpiredException.class::isInstance)) {
             return theirs + " has expired (" + detail + "); renew it";
         }
@@ -78,7 +91,7 @@ record TlsFailures(HostPort address, boolean hub) {
         Optional<String> dates = Optional.ofNullable(own).flatMap(Certificates::outOfDate);
         if (hub) {
             return "the client refused the hub's certificate"
-                    + dates.map(fault -> ": " + fault).orElse(" as untrusted, expired or for another host");
+                    + dates.map(fault -> ": " + fault).orElse(" as untrusted, expired, revoked or for another host");
         }
         if (own == null) {
             return "this client's certificate is missing, and " + address + " requires one; set cert and key,"
@@ -86,6 +99,6 @@ record TlsFailures(HostPort address, boolean hub) {
         }
         return address + " refused this client's certificate: "
                 + dates.orElse(Certificates.subject(own) + " is untrusted there; it must come from an authority in the"
-                        + " hub's ca and allow clientAuth");
+                        + " hub's ca that is neither expired nor rejected, and allow clientAuth");
     }
 }

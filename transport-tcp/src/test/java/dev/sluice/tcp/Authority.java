@@ -6,6 +6,8 @@ import io.netty.pkitesting.X509Bundle;
 import java.io.File;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
+import java.util.Date;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,6 +15,9 @@ import java.util.function.UnaryOperator;
 import javax.naming.ldap.Rdn;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
+import org.bouncycastle.asn1.x509.CRLReason;
+import org.bouncycastle.cert.jcajce.JcaX509v2CRLBuilder;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A certificate authority for tests. Its PEM files are deleted when the JVM exits. */
 final class Authority {
@@ -26,8 +31,51 @@ final class Authority {
     private final Map<String, Options> issued = new ConcurrentHashMap<>();
 
     private Authority(String name) {
-        root = unchecked(() -> current(name).setIsCertificateAuthority(true).buildSelfSigned());
+        this(unchecked(() -> current(name).setIsCertificateAuthority(true).buildSelfSigned()));
+    }
+
+    private Authority(X509Bundle root) {
+        this.root = root;
         rootFile = path(root::toTempRootCertPem);
+    }
+
+    static Authority selfSigned(CertificateBuilder request) {
+        return new Authority(
+                unchecked(() -> request.setIsCertificateAuthority(true).buildSelfSigned()));
+    }
+
+    Authority intermediate(String name) {
+        return new Authority(sign(current(name).setIsCertificateAuthority(true)));
+    }
+
+    X509Bundle bundle() {
+        return root;
+    }
+
+    String pem() {
+        return root.getCertificatePEM();
+    }
+
+    /** A CRL in PEM form that is good for a day. */
+    String crl(X509Bundle... revoked) {
+        return crl(Instant.now().plus(Duration.ofDays(1)), revoked);
+    }
+
+    String crl(Instant nextUpdate, X509Bundle... revoked) {
+        Date issued = Date.from(nextUpdate.minus(Duration.ofDays(2)));
+        var list = new JcaX509v2CRLBuilder(root.getCertificate(), issued).setNextUpdate(Date.from(nextUpdate));
+        for (X509Bundle bundle : revoked) {
+            list.addCRLEntry(bundle.getCertificate().getSerialNumber(), issued, CRLReason.keyCompromise);
+        }
+        var signer = new JcaContentSignerBuilder("SHA256withECDSA");
+        return pem("X509 CRL", unchecked(() -> list.build(
+                        signer.build(root.getKeyPair().getPrivate()))
+                .getEncoded()));
+    }
+
+    static String pem(String label, byte[] der) {
+        return "-----BEGIN " + label + "-----\r\n" + Base64.getMimeEncoder().encodeToString(der) + "\r\n-----END "
+                + label + "-----\r\n";
     }
 
     /** Settings that trust this authority and show no certificate. */
@@ -46,6 +94,10 @@ final class Authority {
                 .addSanDnsName("localhost")
                 .addSanIpAddress("127.0.0.1")
                 .addSanIpAddress("::1")));
+    }
+
+    X509Bundle issue(String name) {
+        return issue(name, UnaryOperator.identity());
     }
 
     X509Bundle sign(CertificateBuilder request) {

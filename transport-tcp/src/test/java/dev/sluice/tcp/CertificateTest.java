@@ -20,8 +20,10 @@ import dev.sluice.SluiceException;
 import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
 import dev.sluice.contract.Rig;
+import dev.sluice.contract.socket.LogTap;
 import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
@@ -100,7 +102,12 @@ class CertificateTest implements OverTls {
 
     @Test
     void bothSidesNameAnUntrustedClientCertificate(Rig rig) {
-        bothSay("untrusted", STRANGER.member("web1"), rig);
+        var log = new LogTap(rig);
+        X509Bundle stranger = STRANGER.issue("web1", request -> request.serial(BigInteger.valueOf(0xABC)));
+
+        bothSay("untrusted", files(stranger), rig);
+
+        Await.until("the hub's log names it", () -> log.text().contains("\"CN=web1\" (serial 0ABC) is untrusted"));
     }
 
     @Test

@@ -1,6 +1,8 @@
 package dev.sluice.tcp;
 
 import static dev.sluice.tcp.Authority.FLEET;
+import static dev.sluice.tcp.Authority.pem;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -10,12 +12,17 @@ import io.netty.pkitesting.CertificateBuilder.Algorithm;
 import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.spec.ECGenParameterSpec;
 import java.util.Base64;
 import javax.net.ssl.SSLContext;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PemFileTest implements OverTls {
     @ParameterizedTest
@@ -46,6 +53,44 @@ class PemFileTest implements OverTls {
     }
 
     @Test
+    void aCrlThatCannotBeReadIsRefusedRatherThanSkipped(Rig rig) throws IOException {
+        String crl = FLEET.crl();
+        byte[] der = Base64.getMimeDecoder().decode(crl.replaceAll("-----.*-----", ""));
+
+        refused(rig, "ca", write(rig, FLEET.pem() + crl.substring(0, 99)), "-----END line is missing");
+        refused(rig, "ca", write(rig, FLEET.pem() + crl.replace("-----", "\u2014")), "missing or damaged");
+        refused(rig, "ca", write(rig, FLEET.pem() + new String(der, ISO_8859_1)), "DER");
+        refused(rig, "ca", write(rig, FLEET.pem() + pem("X509 CRL", new byte[9])), "damaged CRL");
+        refused(rig, "ca", write(rig, crl), "BEGIN CERTIFICATE");
+    }
+
+    @Test
+    void blocksMayTouchOrBeIndentedAndThoseCommentedOutDoNotCount(Rig rig) throws IOException {
+        String text = Authority.STRANGER.pem().replaceAll("(?m)^", "# ") + "\n"
+                + FLEET.pem().strip() + FLEET.crl().indent(4);
+
+        Authorities read = Authorities.read(new PemFile("ca", write(rig, text)), TrustSettings.Purpose.CLIENT_AUTH);
+
+        assertThat(read.certificates()).containsExactly(FLEET.bundle().getCertificate());
+        assertThat(read.crls()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"secp256k1", "brainpoolP256r1", "secp224r1"})
+    void anUnsupportedCurveIsNamed(String curve, Rig rig) throws Exception {
+        var generator = KeyPairGenerator.getInstance("EC", new BouncyCastleProvider());
+        generator.initialize(new ECGenParameterSpec(curve));
+        KeyPair pair = generator.generateKeyPair();
+        X509Bundle bundle = FLEET.issue("hub", request -> request.publicKey(pair.getPublic()));
+        String both = write(
+                rig,
+                bundle.getCertificatePEM()
+                        + pem("PRIVATE KEY", pair.getPrivate().getEncoded()));
+
+        refused(rig, hubOptions().with("cert", both).with("key", both), curve, "unsupported", "P-256");
+    }
+
+    @Test
     void settingsThatDoNotFitTogetherAreRefused(Rig rig) throws Exception {
         Options keysOnly = Options.defaults()
                 .with("cert", hubOptions().settings().get("cert"))
@@ -66,11 +111,6 @@ class PemFileTest implements OverTls {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> rig.bind(rig.address(), options))
                 .withMessageContainingAll(words);
-    }
-
-    private static String pem(String label, byte[] der) {
-        return "-----BEGIN " + label + "-----\r\n" + Base64.getMimeEncoder().encodeToString(der) + "\r\n-----END "
-                + label + "-----\r\n";
     }
 
     private static String write(Rig rig, String text) throws IOException {

@@ -5,6 +5,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.Transport;
 import dev.sluice.core.hub.HubConfig;
 import dev.sluice.syntax.Address;
+import dev.sluice.syntax.Secrets;
 import dev.sluice.syntax.Settings;
 import dev.sluice.syntax.Text;
 import java.util.ArrayList;
@@ -23,8 +24,9 @@ final class HubAddresses {
             address.settings().values().forEach((name, value) -> {
                 String earlier = (name.equals("io") || HubConfig.NAMES.contains(name)) ? shared.put(name, value) : null;
                 if (earlier != null && !earlier.equals(value)) {
-                    throw new IllegalArgumentException(name + " is " + Text.quote(earlier) + " for one address and "
-                            + Text.quote(value) + " for another, but a hub has only one; give it once");
+                    throw new IllegalArgumentException(name + " is " + Secrets.quoteValue(earlier, List.of())
+                            + " for one address and " + Secrets.quoteValue(value, List.of())
+                            + " for another, but a hub has only one; give it once");
                 }
             });
         }
@@ -59,7 +61,8 @@ final class HubAddresses {
         }
         throw new SluiceException(
                 SluiceException.Reason.UNSUPPORTED,
-                Text.quote(address.toString()) + " cannot share a hub with unix:, tcp:// or tls:// addresses");
+                Text.quote(Secrets.redact(address.toString()))
+                        + " cannot share a hub with unix:, tcp:// or tls:// addresses");
     }
 
     record Planned(SocketTransport transport, Address address, Sockets sockets) {}

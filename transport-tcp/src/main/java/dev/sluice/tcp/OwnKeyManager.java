@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
  * Shows its certificate whichever issuers the peer asks for. The JDK's key managers would hold it back, and the hub would
  * report an untrusted certificate as a missing one.
  */
-final class OneCertificate extends X509ExtendedKeyManager {
+final class OwnKeyManager extends X509ExtendedKeyManager {
     private static final String ALIAS = "sluice";
 
     private final List<X509Certificate> chain;
     private final PrivateKey key;
 
-    OneCertificate(List<X509Certificate> chain, PrivateKey key) {
-        this.chain = chain;
-        this.key = key;
+    OwnKeyManager(OwnCertificate own) {
+        this.chain = own.chain();
+        this.key = own.key();
     }
 
     @Override
