@@ -42,6 +42,20 @@ public interface Hub extends AutoCloseable {
     Status status();
 
     /**
+     * Replaces all the hub's rules. The new ones apply at once, to live connections and subscriptions too, whether they
+     * allow more or less. Events that they hide are no gap, and a subscription that may see nothing for now stays open.
+     * Events that were already on their way to a subscriber still arrive.
+     *
+     * @throws IllegalArgumentException if there is no rule, since a hub without rules allows everything
+     * @throws SluiceException if the hub is closed, or its transport has no rules
+     */
+    default void replaceRules(List<Rule> rules) {
+        throw new SluiceException(
+                SluiceException.Reason.UNSUPPORTED,
+                "this hub's transport cannot replace rules; bind a new hub with them");
+    }
+
+    /**
      * Stops accepting events, delivers the log to connected subscribers and frees the addresses, within
      * {@code closeTimeout}. What is still undelivered then is logged. An interrupt counts as it
      * does in {@link Bus#close}. Closing again does nothing more.

@@ -1,37 +1,61 @@
 package dev.sluice.core.hub;
 
 import dev.sluice.SluiceException;
+import dev.sluice.core.hub.shared.HubContext;
+import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.core.io.Alarm;
 import dev.sluice.core.io.Link;
+import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.Connection;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
 import java.nio.ByteBuffer;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** A connection until its hello, which says on which loop it belongs. It belongs to the reader loop. */
 final class Greeter extends Connection {
-    private final HubCore hub;
-    private final Set<Role> roles;
-    private final Alarm deadline;
+    /** How long a connection over the limit waits for dead publishers to be found, which may make room for it. */
+    private static final long SECOND_CHANCE_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
 
-    Greeter(HubCore hub, Link link, Set<Role> roles) {
-        super(link, hub.intake.loop, false);
+    private final HubContext hub;
+    private final Set<Role> roles;
+    private final Host host;
+    private final Alarm deadline;
+    private final Alarm secondChance;
+    private boolean hadSecondChance;
+
+    Greeter(HubContext hub, Link link, Loop loop, Set<Role> roles, Host host) {
+        super(link, loop, false);
         this.hub = hub;
         this.roles = roles;
-        this.deadline = new Alarm(loop, () -> sayBye(Refusals.noHello(hub.config.connectTimeout())));
+        this.host = host;
+        this.deadline =
+                new Alarm(loop, () -> sayBye(Refusals.noHello(hub.config().connectTimeout())));
+        this.secondChance = new Alarm(loop, this::askAgain);
     }
 
     @Override
     public void onOpen() {
-        if (hub.isClosing()) {
+        int limit = hub.config().maxConnections();
+        if (hub.connections().isClosing()) {
             sayBye(Refusals.closing());
-        } else if (hub.roster.admit(link, hub.config.maxConnections())) {
-            hub.greeters.add(this);
-            deadline.ensure(hub.config.connectTimeout().toNanos());
+        } else if (hub.connections().admit(link, limit)) {
+            deadline.ensure(hub.config().connectTimeout().toNanos());
+        } else if (host.probeWaitingPublishers() && !hadSecondChance) {
+            pause();
+            secondChance.ensure(SECOND_CHANCE_NANOS);
         } else {
-            sayBye(Refusals.tooManyConnections(hub.config.maxConnections()));
+            sayBye(Refusals.tooManyConnections(limit));
+        }
+    }
+
+    private void askAgain() {
+        hadSecondChance = true;
+        onOpen();
+        if (!isEnded()) {
+            link.resume();
         }
     }
 
@@ -46,28 +70,36 @@ final class Greeter extends Connection {
         }
         leave();
         pause();
-        link.handOver(hello.role() == Role.PULL ? loop : hub.router.loop, peer -> {
-            Visitor visitor = Visitor.of(hello, peer, link, hub.config.rules());
-            return hello.role() == Role.PULL
-                    ? new PullConnection(hub, link, visitor)
-                    : new PubConnection(hub, link, visitor);
-        });
+        host.handOver(link, hello);
         return true;
     }
 
     @Override
     protected void onEnded(SluiceException cause, boolean peerSaidBye) {
         leave();
-        hub.roster.ended(link, "a peer at " + link.describe(), cause, loop.epochMillis());
+        hub.connections().ended(link, "a peer at " + link.describe(), cause, loop.epochMillis());
     }
 
     @Override
     protected void onGone() {
-        hub.roster.gone(link);
+        hub.connections().gone(link);
     }
 
     private void leave() {
         deadline.cancel();
-        hub.greeters.remove(this);
+        secondChance.cancel();
+        host.onGreeted(this);
+    }
+
+    /** What a greeter needs of its hub. */
+    interface Host {
+        /** Has the waiting publishers checked for having died, and says whether there are any. */
+        boolean probeWaitingPublishers();
+
+        /** Gives a link that has said hello to the side of the hub that serves its role. */
+        void handOver(Link link, Greetings.Hello hello);
+
+        /** Is told that a greeter is done. */
+        void onGreeted(Greeter greeter);
     }
 }

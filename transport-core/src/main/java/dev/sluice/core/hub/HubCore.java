@@ -1,41 +1,40 @@
 package dev.sluice.core.hub;
 
+import dev.sluice.Rule;
 import dev.sluice.Status;
+import dev.sluice.core.hub.deliver.Delivering;
+import dev.sluice.core.hub.flow.Claim;
+import dev.sluice.core.hub.ingest.Ingest;
+import dev.sluice.core.hub.log.EventLog;
+import dev.sluice.core.hub.shared.ClientIdentity;
+import dev.sluice.core.hub.shared.ConnectionRegistry;
+import dev.sluice.core.hub.shared.HubConfig;
+import dev.sluice.core.hub.shared.HubContext;
+import dev.sluice.core.hub.shared.IngestProxy;
+import dev.sluice.core.hub.shared.Refusals;
+import dev.sluice.core.hub.shared.Rules;
 import dev.sluice.core.io.Budget;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Memory;
+import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Role;
 import dev.sluice.runtime.RateLimitedLog;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 
-/** A hub's parts, wired together. Its public methods may be called from any thread, unless they say otherwise. */
+/** A hub's parts, wired together. Its methods may be called from any thread, unless they say otherwise. */
 public final class HubCore {
-    final HubConfig config;
-    final long epoch;
-    final Budget budget;
-    final Roster roster;
-    final Intake intake;
-    final Router router;
-    final Publishers publishers;
-
-    /** Belongs to the reader loop. */
-    final Set<Greeter> greeters = new LinkedHashSet<>();
-
-    private final String io;
-    private final List<String> addresses = new CopyOnWriteArrayList<>();
-    private volatile boolean closing;
-    private volatile boolean draining;
+    private final HubContext hub;
+    private final Platform platform;
+    private final EventLog log;
+    private final Delivering delivering;
+    private final Ingest ingest;
+    private final Reception reception = new Reception();
 
     /**
      * What a hub runs on.
@@ -43,125 +42,126 @@ public final class HubCore {
      * @param io the backend's name
      * @param logMemory memory that is kept until the end
      * @param eventMemory memory for half-sent events
-     * @param logLane where log lines are written, in order
+     * @param workers where work runs that is too long for a loop
+     * @param logLines where log lines are written, in order
      */
     public record Platform(
-            Loop reader, Loop writer, String io, Memory logMemory, Memory eventMemory, Executor logLane) {}
+            Loop reader,
+            Loop writer,
+            String io,
+            Memory logMemory,
+            Memory eventMemory,
+            Executor workers,
+            Executor logLines) {}
 
     /** Makes a hub. The epoch must be random and not zero. */
     public HubCore(HubConfig config, long epoch, Platform platform) {
-        this.config = config;
-        this.epoch = epoch;
-        this.io = platform.io();
-        this.budget = new Budget(config.linkBudget());
-        this.roster = new Roster(new RateLimitedLog("hub.connections", platform.logLane()));
-        this.publishers = new Publishers(config.maxConnections());
-        var log = new EventLog(config.logSize(), platform.logMemory());
-        var gate = new Gate();
-        var notices = new RateLimitedLog("hub.subscriptions", platform.logLane());
-        this.router = new Router(platform.writer(), log, gate, config, notices, this::wakeReader);
-        this.intake =
-                new Intake(platform.reader(), log, gate, platform.eventMemory(), config.assemblyBudget(), router::wake);
+        this.platform = platform;
+        this.hub = new HubContext(
+                config,
+                epoch,
+                epoch,
+                platform.io(),
+                new CopyOnWriteArrayList<>(),
+                new Rules(config.rules()),
+                new ConnectionRegistry(new RateLimitedLog("hub.connections", platform.logLines())),
+                new Budget(config.linkBudget()));
+        this.log = new EventLog(config.logSize(), 0, platform.logMemory());
+        this.delivering =
+                new Delivering(hub, platform.writer(), log, new ToIngest(), platform.workers(), platform.logLines());
+        this.ingest = new Ingest(
+                hub, platform.reader(), log, delivering.appendLimit(), platform.eventMemory(), delivering::wake);
     }
 
     /** What its links count their kept bytes against. */
     public Budget budget() {
-        return budget;
+        return hub.budget();
     }
 
     /** The addresses that the status names, to which the owner adds. */
     public List<String> addresses() {
-        return addresses;
+        return hub.addresses();
     }
 
-    /** The receiver for a new connection on the reader loop, from a socket that serves these roles. */
+    /** The receiver for a new connection from a socket that serves these roles. It belongs to the reader loop. */
     public Link.Receiver accept(Link link, Set<Role> roles) {
-        return new Greeter(this, link, roles);
+        var greeter = new Greeter(hub, link, platform.reader(), roles, reception);
+        reception.greeters.add(greeter);
+        return greeter;
     }
 
-    /** The status. The writer loop completes it. */
+    /** The status. The request passes through both loops, so an answer also shows that both are running. */
     public CompletableFuture<Status> status() {
-        return CompletableFuture.supplyAsync(() -> report(null), router.loop);
+        var answer = new CompletableFuture<Status>();
+        platform.reader().execute(() -> delivering.askStatus(answer));
+        return answer;
+    }
+
+    /** Replaces the rules, of which there must be at least one. */
+    public void replaceRules(List<Rule> rules) {
+        hub.rules().replace(rules);
+        delivering.wake();
     }
 
     /** Stops accepting, and delivers the log. The future completes when the last connection has closed. */
     public CompletableFuture<Void> close() {
-        closing = true;
-        intake.loop.execute(() -> {
-            List.copyOf(greeters).forEach(greeter -> greeter.sayBye(Refusals.closing(), 0));
-            publishers.connections().forEach(PullConnection::closeForShutdown);
-            router.loop.execute(() -> {
-                draining = true;
-                router.catchUp();
-                router.subscribers.all().forEach(Subscriber::askForTurn);
-            });
+        CompletableFuture<Void> closed = hub.connections().close();
+        platform.reader().execute(() -> {
+            List.copyOf(reception.greeters).forEach(greeter -> greeter.sayBye(Refusals.closing(), 0));
+            ingest.close();
+            delivering.drain();
         });
-        return roster.close();
+        return closed;
     }
 
-    /** The clients that are still connected, for people. */
-    public List<String> clients() {
-        return roster.visitors().stream().map(Visitor::label).distinct().toList();
+    /** The clients that have not confirmed all their events, with the most events first. */
+    public CompletableFuture<List<Delivering.Undelivered>> undelivered() {
+        return delivering.undelivered();
     }
 
     /** Frees the log. Both loops must have ended. */
     public void release() {
-        router.log.release();
+        log.release();
     }
 
-    boolean isClosing() {
-        return closing;
+    EventLog log() {
+        return log;
     }
 
-    /** Whether the log has its last event. */
-    boolean isDraining() {
-        return draining;
-    }
+    /** The connections that have not said hello yet. It belongs to the reader loop. */
+    private final class Reception implements Greeter.Host {
+        private final Set<Greeter> greeters = new LinkedHashSet<>();
 
-    Status report(Visitor.@Nullable Key asker) {
-        router.catchUp();
-        long nanos = router.loop.nanoTime();
-        long millis = router.loop.epochMillis();
-        long tail = router.log.tail();
-        long used = router.routed() - tail;
-        long reach = used == 0 ? 0 : Math.max(0, millis - router.reader.millisOf(tail));
-        return new Status(
-                List.copyOf(addresses),
-                io,
-                router.meter.uptime(nanos),
-                config.maxEventSize(),
-                router.meter.traffic(nanos, router.pacer.isPaused(), router.pacer.expiredHolds()),
-                new Status.Log(config.logSize(), used, Duration.ofMillis(reach)),
-                reportClients(asker, millis),
-                roster.disconnects());
-    }
-
-    private List<Status.Client> reportClients(Visitor.@Nullable Key asker, long millis) {
-        var visitors = new LinkedHashMap<Visitor.Key, Visitor>();
-        var connections = new HashMap<Visitor.Key, List<Status.Connection>>();
-        var feeds = new HashMap<Visitor.Key, List<Status.Feed>>();
-        for (Visitor visitor : roster.visitors()) {
-            visitors.putIfAbsent(visitor.key(), visitor);
-            connections.computeIfAbsent(visitor.key(), key -> new ArrayList<>()).add(visitor.connection());
+        @Override
+        public boolean probeWaitingPublishers() {
+            return ingest.probeWaiting();
         }
-        for (Subscriber subscriber : router.subscribers.all()) {
-            Visitor visitor = subscriber.visitor();
-            visitors.putIfAbsent(visitor.key(), visitor);
-            feeds.put(
-                    visitor.key(),
-                    subscriber.feeds().stream().map(feed -> feed.status(millis)).toList());
+
+        @Override
+        public void handOver(Link link, Greetings.Hello hello) {
+            if (hello.role() == Role.PULL) {
+                link.handOver(platform.reader(), peer -> ingest.accept(link, ClientIdentity.of(hello, peer, link)));
+            } else {
+                link.handOver(platform.writer(), peer -> delivering.accept(link, ClientIdentity.of(hello, peer, link)));
+            }
         }
-        return visitors.values().stream()
-                .map(visitor -> new Status.Client(
-                        visitor.sender(),
-                        visitor.pid(),
-                        visitor.key().equals(asker),
-                        List.copyOf(connections.getOrDefault(visitor.key(), List.of())),
-                        feeds.getOrDefault(visitor.key(), List.of())))
-                .toList();
+
+        @Override
+        public void onGreeted(Greeter greeter) {
+            greeters.remove(greeter);
+        }
     }
 
-    private void wakeReader() {
-        intake.onTermsChanged();
+    /** Lets the writer side be made first, although each side needs the other. */
+    private final class ToIngest implements IngestProxy {
+        @Override
+        public void onLimitsEased() {
+            ingest.onLimitsEased();
+        }
+
+        @Override
+        public void grant(ClientIdentity.Key client, Claim claim) {
+            ingest.grant(client, claim);
+        }
     }
 }

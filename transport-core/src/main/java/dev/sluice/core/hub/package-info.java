@@ -1,6 +1,6 @@
 /**
- * The hub, without sockets. The reader loop takes events from pull connections into the log. The writer loop follows the
- * log, feeds subscriptions, and decides what may be appended and evicted. They share only the log, the gate and the roster.
+ * The hub, without sockets. This package greets new connections and wires the parts together. An event passes through
+ * {@code ingest}, {@code log} and {@code deliver}, at the pace that {@code flow} sets.
  */
 @NullMarked
 package dev.sluice.core.hub;

@@ -25,6 +25,11 @@ public final class Alarm {
         }
     }
 
+    /** Whether it is set. */
+    public boolean isSet() {
+        return cancel != null;
+    }
+
     /** Unsets it. */
     public void cancel() {
         if (cancel != null) {

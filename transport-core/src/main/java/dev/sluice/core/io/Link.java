@@ -51,6 +51,9 @@ public interface Link {
         /** The backlog has gone. */
         void onDrained();
 
+        /** A write has failed, so the peer is gone. What it sent can still be read for a moment. */
+        default void onWriteFailed() {}
+
         /** Comes last, once. */
         void onClosed(SluiceException cause);
     }

@@ -3,7 +3,7 @@ package dev.sluice.core.net;
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
 import dev.sluice.Transport;
-import dev.sluice.core.hub.HubConfig;
+import dev.sluice.core.hub.shared.HubConfig;
 import dev.sluice.syntax.Address;
 import dev.sluice.syntax.Secrets;
 import dev.sluice.syntax.Settings;

@@ -294,6 +294,9 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
             exceptionCaught(channel.pipeline().lastContext(), cause);
         } else {
             closeAfter(LAST_WORDS_NANOS);
+            if (receiver != null) {
+                receiver.onWriteFailed();
+            }
         }
     }
 

@@ -2,12 +2,14 @@ package dev.sluice.core.net;
 
 import dev.sluice.Hub;
 import dev.sluice.Options;
+import dev.sluice.Rule;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.StateListener;
 import dev.sluice.Status;
-import dev.sluice.core.hub.HubConfig;
 import dev.sluice.core.hub.HubCore;
+import dev.sluice.core.hub.deliver.Delivering.Undelivered;
+import dev.sluice.core.hub.shared.HubConfig;
 import dev.sluice.runtime.Announcer;
 import dev.sluice.runtime.Closer;
 import dev.sluice.runtime.Deadline;
@@ -17,12 +19,18 @@ import dev.sluice.runtime.Workers;
 import dev.sluice.syntax.Address;
 import dev.sluice.syntax.Settings;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A hub on real sockets: its two loops, its addresses, and its way down. Thread-safe. */
 final class SocketHub implements Hub {
+    private static final int MAX_NAMED_CLIENTS = 5;
+    private static final Duration COUNTING = Duration.ofMillis(100);
+
     private final HubConfig config;
     private final Workers workers = new Workers(this::onNoThread);
     private final RateLimitedLog notices;
@@ -46,7 +54,8 @@ final class SocketHub implements Hub {
         this.core = new HubCore(
                 config,
                 new SecureRandom().nextLong() | 1,
-                new HubCore.Platform(reader, writer, io.toString(), NettyMemory::own, NettyMemory::pooled, lane));
+                new HubCore.Platform(
+                        reader, writer, io.toString(), NettyMemory::own, NettyMemory::pooled, workers, lane));
     }
 
     static Hub bind(List<Address> addresses, Options options) {
@@ -64,6 +73,7 @@ final class SocketHub implements Hub {
                 hub.bindings.add(binding);
                 hub.core.addresses().add(binding.address());
             }
+            MemoryCheck.warnIfShort(hub.config);
             return hub;
         } catch (RuntimeException | Error e) {
             hub.close();
@@ -81,6 +91,12 @@ final class SocketHub implements Hub {
         closer.requireOpen();
         return Deadline.after(config.connectTimeout())
                 .await(core.status(), "the status (connectTimeout)", () -> "the hub is closing or starved of CPU");
+    }
+
+    @Override
+    public void replaceRules(List<Rule> rules) {
+        closer.requireOpen();
+        core.replaceRules(rules);
     }
 
     @Override
@@ -121,14 +137,33 @@ final class SocketHub implements Hub {
         }
 
         private void deliverLog(Deadline deadline) {
-            List<String> waiting = deadline.tryAwait(core.close()) ? List.of() : core.clients();
-            if (!waiting.isEmpty()) {
-                String waited = Thread.currentThread().isInterrupted()
-                        ? "an interrupt"
-                        : Deadline.spell(deadline.timeout()) + " (closeTimeout)";
-                notices.warn("Closing with events undelivered after " + waited + " to " + waiting.get(0)
-                        + (waiting.size() > 1 ? " and " + (waiting.size() - 1) + " more" : ""));
+            deadline.tryAwait(core.close());
+            boolean interrupted = Thread.interrupted();
+            CompletableFuture<List<Undelivered>> counted = core.undelivered();
+            if (Deadline.after(COUNTING).tryAwait(counted)) {
+                tellOf(counted.join());
+            } else {
+                notices.warn("Closing without having counted the undelivered events, since the hub's writer is busy");
             }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+
+        private void tellOf(List<Undelivered> clients) {
+            if (clients.isEmpty()) {
+                return;
+            }
+            String named = clients.stream()
+                    .limit(MAX_NAMED_CLIENTS)
+                    .map(each -> each.events() + " to " + each.client())
+                    .collect(Collectors.joining(", "));
+            int others = clients.size() - MAX_NAMED_CLIENTS;
+            notices.warn("Closing with events undelivered, "
+                    + clients.stream().mapToLong(Undelivered::events).sum() + " in all: " + named
+                    + (others > 0 ? ", and the rest to " + others + " more" : "")
+                    + ". The hub waits only for connected subscribers, and for at most "
+                    + Deadline.spell(config.closeTimeout()) + " (closeTimeout)");
         }
     }
 }

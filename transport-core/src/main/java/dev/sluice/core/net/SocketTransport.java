@@ -6,7 +6,7 @@ import dev.sluice.Options;
 import dev.sluice.Transport;
 import dev.sluice.core.client.ClientBus;
 import dev.sluice.core.client.ClientConfig;
-import dev.sluice.core.hub.HubConfig;
+import dev.sluice.core.hub.shared.HubConfig;
 import dev.sluice.core.session.NativeSession;
 import dev.sluice.core.wire.Role;
 import dev.sluice.syntax.Address;

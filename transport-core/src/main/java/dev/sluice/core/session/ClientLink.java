@@ -48,7 +48,7 @@ abstract class ClientLink extends Connection {
                 config.peerTimeout(),
                 link.socket(),
                 config.name(),
-                Features.ALL);
+                Features.NONE);
     }
 
     final Link link() {

@@ -46,6 +46,9 @@ public abstract class Connection implements Link.Receiver, FrameReader.Sink {
     /** Is told that the socket is closed. */
     protected void onGone() {}
 
+    /** Is told how many bytes have come from the socket, before they are dealt with. */
+    protected void onRead(int bytes) {}
+
     /** Goes on with what a pause interrupted, before any more bytes are read. */
     protected void onResumed() {}
 
@@ -73,6 +76,8 @@ public abstract class Connection implements Link.Receiver, FrameReader.Sink {
             if (paused) {
                 paused = false;
                 onResumed();
+            } else {
+                onRead(bytes.remaining());
             }
             frames.read(bytes);
         } catch (SluiceException violation) {

@@ -1,5 +1,7 @@
 package dev.sluice.core.hub;
 
+import dev.sluice.core.hub.log.EventLog;
+import dev.sluice.core.hub.log.LogReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -13,7 +15,7 @@ public final class LogTap {
     private long position;
 
     public LogTap(HubCore hub) {
-        log = hub.router.log;
+        log = hub.log();
         reader = new LogReader(log);
     }
 
@@ -22,9 +24,9 @@ public final class LogTap {
         var entries = new ArrayList<Entry>();
         while (position < log.head()) {
             position = reader.load(position);
-            ByteBuffer payload = ByteBuffer.allocate(reader.payloadLength);
-            log.get(position - reader.payloadLength, payload, 0, reader.payloadLength);
-            String tag = new String(reader.tag, 0, reader.tagLength, StandardCharsets.UTF_8);
+            ByteBuffer payload = ByteBuffer.allocate(reader.payloadLength());
+            log.get(position - reader.payloadLength(), payload, 0, reader.payloadLength());
+            String tag = new String(reader.tag(), 0, reader.tagLength(), StandardCharsets.UTF_8);
             entries.add(new Entry(tag, hash(payload.array()), position));
         }
         return entries;

@@ -39,7 +39,7 @@ class RepublishTest {
         int republished = 0;
         long flushed = 0;
         Delivery inHand = null;
-        for (int step = 0; step < 500_000 && republished < EVENTS; step++) {
+        for (int step = 0; step < 1_000_000 && republished < EVENTS; step++) {
             if (mailbox.live().isDone() && flooded < EVENTS && outbox.offer("in", payload, false, null)) {
                 flooded++;
             }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.Rule;
 import dev.sluice.SluiceException;
 import dev.sluice.Status;
-import dev.sluice.core.hub.HubConfig;
 import dev.sluice.core.hub.HubCore;
 import dev.sluice.core.hub.LogTap;
+import dev.sluice.core.hub.shared.HubConfig;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Memory;
@@ -122,7 +122,8 @@ final class SimHub {
             blocksOut++;
             return new Memory.Block(ByteBuffer.allocate(size), () -> blocksOut--);
         };
-        core = new HubCore(config, ++epoch, new HubCore.Platform(reader, writer, "sim", lasting, counted, logLane));
+        core = new HubCore(
+                config, ++epoch, new HubCore.Platform(reader, writer, "sim", lasting, counted, Runnable::run, logLane));
         tap = new LogTap(core);
         logs.put(epoch, new ArrayList<>());
     }

@@ -1,0 +1,331 @@
+package dev.sluice.core.hub.deliver;
+
+import dev.sluice.Status;
+import dev.sluice.core.hub.flow.Hold;
+import dev.sluice.core.hub.flow.Lagging;
+import dev.sluice.core.hub.log.LogReader;
+import dev.sluice.core.hub.shared.Access;
+import dev.sluice.core.wire.Requests;
+import dev.sluice.core.wire.Wire;
+import dev.sluice.syntax.Glob;
+import dev.sluice.syntax.Text;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One subscription: which events are its own, and how much of the log it needs. It holds positions, never events, so a
+ * stuck one costs next to no memory.
+ *
+ * <p>While it is in the index, the router hands it each new event. Otherwise it looks for its events itself, a slice at a
+ * time, until it has reached the router and joins the index.
+ */
+final class HubSubscription implements Lagging {
+    private static final int LOAD_COST = 16;
+
+    private final int id;
+    private final Subscriber owner;
+    private final Parts parts;
+    private final Hold hold;
+    private final Backlog backlog = new Backlog();
+    private final ClientQueue clientQueue = new ClientQueue();
+    private final SubscriptionStream stream;
+    private TagFilter filter;
+    private PatternIndex.@Nullable Entry entry;
+
+    /** Its events before this position are counted. While it is in the index, so are all that have been routed. */
+    private long scanned;
+
+    /** Some events before this position were counted under rules that no longer apply. */
+    private long recountBefore;
+
+    /** Whether the log has dropped events before it had looked at them, so that it has lost an unknown number. */
+    private boolean overtaken;
+
+    private long startedAt;
+    private boolean closed;
+
+    /** Whether it is in its owner's queue of subscriptions with something to send. */
+    boolean queued;
+
+    /** Whether flow control has it among the subscriptions that need part of the log. */
+    boolean tracked;
+
+    HubSubscription(int id, Subscriber owner, Parts parts, TagFilter filter, Hold hold) {
+        this.id = id;
+        this.owner = owner;
+        this.parts = parts;
+        this.filter = filter;
+        this.hold = hold;
+        this.stream = new SubscriptionStream(this, backlog, parts.log());
+    }
+
+    int id() {
+        return id;
+    }
+
+    Subscriber owner() {
+        return owner;
+    }
+
+    TagFilter filter() {
+        return filter;
+    }
+
+    @Override
+    public Hold hold() {
+        return hold;
+    }
+
+    /** Starts counting at a position, and sending on the present connection, for a client with this many events so far. */
+    void start(long position, long count, long credit) {
+        overtaken = false;
+        startedAt = position;
+        backlog.restart(position, count);
+        countFrom(position);
+        stream.attach(position, count, credit);
+    }
+
+    /** The position at which it last started. A client that resumes before it has missed the answer that said so. */
+    long startedAt() {
+        return startedAt;
+    }
+
+    /** Where sending would go on for a client that has everything before this position. */
+    long resumePoint(long position) {
+        return Math.max(position, floor());
+    }
+
+    /** Goes on sending on a new connection, to a client that has this many events, and all before a position. */
+    void resume(long position, long count, long credit) {
+        long from = resumePoint(position);
+        if (from < recountBefore || position > counted() || count > backlog.matched()) {
+            backlog.restart(from, Math.max(count, backlog.floorCount()));
+            countFrom(from);
+        }
+        backlog.confirm(position, count);
+        stream.attach(position, count, credit);
+    }
+
+    /** Applies new rules to every event that it has not begun to send. */
+    void setAccess(Access access) {
+        filter = new TagFilter(filter.patterns(), access);
+        if (!overtaken) {
+            recountBefore = Math.max(recountBefore, counted());
+            countFrom(stream.forgetUnsent());
+            // It may have been waiting for the credit for events that are now hidden.
+            owner.enqueue(this);
+        }
+    }
+
+    /** Takes a matching event from the router. */
+    void offer(long start, long end) {
+        if (start >= scanned) {
+            count(start, end);
+        }
+    }
+
+    /** Goes on by itself from the event that is being routed. */
+    void leaveIndex() {
+        countFrom(counted(), false);
+    }
+
+    /** Looks for its events for one slice, and says whether it needs another. */
+    boolean catchUp(Slice slice) {
+        if (closed || overtaken || entry != null) {
+            return false;
+        }
+        long routed = parts.router().routed();
+        scanned = scan(scanned, routed, slice, this::count);
+        if (scanned >= routed) {
+            slice.spend((long) Scheduler.STEP_COST * filter.patterns().size());
+            entry = parts.router().add(this);
+            // A closing hub waits for this before it says goodbye.
+            owner.askForTurn();
+        }
+        return entry == null;
+    }
+
+    /** Shows the visitor its events between two positions, at least the first event, and returns how far it has got. */
+    long scan(long from, long stop, Slice slice, Visitor visitor) {
+        LogReader event = parts.router().reader();
+        long at = from;
+        long tagVersion = -1;
+        boolean accepted = false;
+        while (at < stop && (at == from || !slice.isSpent())) {
+            long end = event.load(at);
+            slice.spend(LOAD_COST);
+            accepted = event.tagVersion() == tagVersion ? accepted : filter.accepts(event, slice);
+            tagVersion = event.tagVersion();
+            if (accepted && !visitor.take(at, end)) {
+                break;
+            }
+            at = end;
+        }
+        return at;
+    }
+
+    void onProgress(Requests.Progress progress) {
+        if (overtaken) {
+            return;
+        }
+        if (progress.count() > backlog.matched() || progress.position() > counted()) {
+            throw Wire.violation("subscription " + id + " confirms events that were never sent");
+        }
+        clientQueue.onProgress(
+                progress,
+                Math.min(unreceivedFrom(), progress.position()),
+                parts.log().tail());
+        backlog.confirm(progress.position(), progress.count());
+        stream.onProgress(progress.position(), progress.credit());
+        hold.setRepublishes(progress.republishes());
+        owner.enqueue(this);
+        parts.pacing().onProgress(this);
+    }
+
+    /** Is told, while its bytes are still there, that the log is about to drop everything before a position. */
+    void beforeEviction(long tail) {
+        if (!backlog.isEmpty() && floor() < tail) {
+            clientQueue.onDropped(parts.log().millisOf(floor()));
+        }
+        backlog.evict(tail, parts.log().blockOf(tail));
+    }
+
+    /** Is told that the log has dropped events, and says whether it has lost any. */
+    boolean afterEviction() {
+        clientQueue.onEvicted(parts.log().tail());
+        if (entry == null && !overtaken && scanned < parts.log().tail()) {
+            overtaken = true;
+            backlog.restart(parts.log().tail(), backlog.matched());
+            owner.onOvertaken(this);
+            return true;
+        }
+        return !overtaken && stream.skipEvicted();
+    }
+
+    /** Adds a fair share to a write, and says whether it could go on at once. */
+    boolean write(WriteComposer out, Slice slice) {
+        return !closed && !overtaken && stream.write(id, out, slice);
+    }
+
+    void refreshCursor() {
+        if (!overtaken && stream.refreshCursor()) {
+            owner.enqueue(this);
+        }
+    }
+
+    /** Asks the client for a report, if its lag may be only that it has sent none. */
+    void probe() {
+        if (stream.wantsProbe()) {
+            owner.enqueue(this);
+        }
+    }
+
+    /** Ends it at once. {@link #release} must follow. */
+    void close() {
+        closed = true;
+    }
+
+    /** Takes a closed subscription out of the index. */
+    void release() {
+        if (entry != null) {
+            entry.remove();
+            entry = null;
+        }
+    }
+
+    @Override
+    public long unreceivedFrom() {
+        if (closed || overtaken) {
+            return NOTHING;
+        }
+        return !backlog.isEmpty() ? floor() : entry == null ? scanned : NOTHING;
+    }
+
+    @Override
+    public long unhandledFrom() {
+        return closed ? NOTHING : clientQueue.unhandledFrom();
+    }
+
+    /** The position from which its client has not confirmed its events, if there are any such. */
+    long floor() {
+        return Math.max(backlog.floor(), parts.log().tail());
+    }
+
+    /** The position up to which its events have been counted. */
+    long counted() {
+        return entry == null ? scanned : Math.max(scanned, parts.router().routed());
+    }
+
+    long reportLag() {
+        return parts.pacing().thresholds().reportLag();
+    }
+
+    boolean isOvertaken() {
+        return overtaken;
+    }
+
+    boolean hasUnsent() {
+        return entry == null || stream.hasUnsent();
+    }
+
+    /** The events counted so far that its client has not confirmed. */
+    long unconfirmed() {
+        return backlog.size();
+    }
+
+    Status.Feed status(long nowMillis) {
+        boolean inLog = !backlog.isEmpty() && floor() < counted();
+        long oldest = clientQueue.oldestMillis(inLog ? parts.log().millisOf(floor()) : nowMillis);
+        return new Status.Feed(
+                filter.patterns().stream().map(Glob::toString).toList(),
+                hold.length(),
+                backlog.size() + clientQueue.size(),
+                Duration.ofMillis(Math.max(0, nowMillis - Math.max(0, oldest))),
+                stream.lost(),
+                parts.pacing().isWaitingFor(this),
+                hold.isExpired(parts.loop().nanoTime()));
+    }
+
+    /** Which it is, for people. */
+    String label() {
+        List<Glob> patterns = filter.patterns();
+        return "subscription " + Text.quote(patterns.get(0).toString()) + (patterns.size() > 1 ? " and more" : "")
+                + " of " + owner.label();
+    }
+
+    private void countFrom(long position) {
+        countFrom(position, position >= parts.router().routed());
+    }
+
+    private void countFrom(long position, boolean inIndex) {
+        release();
+        scanned = position;
+        if (inIndex) {
+            entry = parts.router().add(this);
+        } else {
+            parts.catchUp().add(this);
+            parts.pacing().track(this);
+        }
+    }
+
+    private boolean count(long start, long end) {
+        if (closed) {
+            return true;
+        }
+        if (backlog.add(start, parts.log().blockOf(start))) {
+            parts.pacing().track(this);
+        }
+        if (stream.offer(start, end) && !queued) {
+            owner.enqueue(this);
+        }
+        return true;
+    }
+
+    /** Takes the events that a scan finds. */
+    @FunctionalInterface
+    interface Visitor {
+        /** Takes the event between two positions, or returns false to stop the scan before it. */
+        boolean take(long start, long end);
+    }
+}

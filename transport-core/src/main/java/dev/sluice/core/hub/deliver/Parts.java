@@ -1,0 +1,7 @@
+package dev.sluice.core.hub.deliver;
+
+import dev.sluice.core.hub.log.EventLog;
+import dev.sluice.core.io.Loop;
+
+/** The parts of the writer side that every subscription works with. */
+record Parts(Loop loop, EventLog log, Scheduler scheduler, Router router, CatchUp catchUp, Pacing pacing) {}

@@ -1,0 +1,65 @@
+package dev.sluice.core.hub.deliver;
+
+import dev.sluice.core.hub.log.LogReader;
+import dev.sluice.core.hub.shared.Access;
+import dev.sluice.syntax.Glob;
+import java.util.List;
+
+/** Says which tags one subscription gets: those that its client may read and that match one of its patterns. Immutable. */
+final class TagFilter {
+    private static final int LEAST_COST = 8;
+
+    /** Real tags seldom make a pattern go back and try again, so this many of its characters count as one comparison. */
+    private static final int CHARS_PER_UNIT = 8;
+
+    private final List<Glob> patterns;
+    private final Access access;
+    private final int weight;
+
+    TagFilter(List<Glob> patterns, Access access) {
+        this.patterns = patterns;
+        this.access = access;
+        this.weight = patterns.stream().mapToInt(TagFilter::weightOf).sum();
+    }
+
+    /** What trying a pattern costs for each byte of a tag. Comparing a prefix costs nothing to speak of. */
+    static int weightOf(Glob pattern) {
+        return IndexKey.isPrefixOnly(pattern) ? 0 : 1 + pattern.toString().length() / CHARS_PER_UNIT;
+    }
+
+    /** What trying one pattern of this weight on a tag costs. */
+    static long cost(int weight, LogReader event) {
+        return LEAST_COST + (long) weight * event.tagLength();
+    }
+
+    List<Glob> patterns() {
+        return patterns;
+    }
+
+    Access access() {
+        return access;
+    }
+
+    /** The rules come first, so that a tag which the client may not read costs none of its patterns. */
+    boolean accepts(LogReader event, Slice slice) {
+        slice.spend((long) LEAST_COST * (1 + access.receiveRules().size()));
+        if (!access.mayReceive(event.tag(), event.tagLength())) {
+            return false;
+        }
+        slice.spend(costOfPatterns(event));
+        return anyPatternMatches(event);
+    }
+
+    long costOfPatterns(LogReader event) {
+        return (long) LEAST_COST * patterns.size() + (long) weight * event.tagLength();
+    }
+
+    boolean anyPatternMatches(LogReader event) {
+        for (int i = 0; i < patterns.size(); i++) {
+            if (patterns.get(i).matches(event.tag(), event.tagLength())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.sluice.core.hub.ingest;
+
+import dev.sluice.Sender;
+import dev.sluice.core.wire.Envelope;
+import dev.sluice.core.wire.Wire;
+import dev.sluice.syntax.Text;
+import java.nio.ByteBuffer;
+
+/** Cuts one connection's stream into events, wherever it was split, and appends those that belong in the log. */
+final class EventParser {
+    private final Appender appender;
+    private final PartialEvent partial;
+    private final Judge judge;
+    private final byte[] sender;
+
+    /** The lengths and tag of an event that did not come whole. */
+    private final ByteBuffer head = ByteBuffer.allocate(Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES);
+
+    private int toSkip;
+
+    EventParser(Appender appender, Gatekeeper gatekeeper, Sender sender, Judge judge) {
+        this.appender = appender;
+        this.partial = new PartialEvent(appender, gatekeeper);
+        this.judge = judge;
+        this.sender = Envelope.encode(sender);
+    }
+
+    /** Takes the next event, or as much of it as is here. */
+    void take(ByteBuffer in) {
+        if (toSkip > 0) {
+            skip(in);
+        } else if (head.position() > 0 || !takeWhole(in)) {
+            takePart(in);
+        }
+    }
+
+    /** Goes on with an event that had to wait, and needs no more bytes for its next step. */
+    void resume() {
+        if (head.position() > 0) {
+            takePart(head.slice(0, 0));
+        }
+    }
+
+    boolean isInsideEvent() {
+        return head.position() > 0 || toSkip > 0;
+    }
+
+    void discard() {
+        partial.discard();
+    }
+
+    /** The fast path. False means that the event is not all here. */
+    private boolean takeWhole(ByteBuffer in) {
+        int at = in.position();
+        if (in.remaining() < Wire.PUBLISH_HEADER) {
+            return false;
+        }
+        int payloadLength = in.getInt(at);
+        int tagLength = checkedTagLength(in, at);
+        int tagAt = at + Wire.PUBLISH_HEADER;
+        if (tagAt + tagLength + payloadLength > in.limit()) {
+            return false;
+        }
+        if (judge.wants(in, tagAt, tagLength, payloadLength)) {
+            if (!judge.admits(Envelope.HEADER + sender.length + tagLength + payloadLength, 0)) {
+                return true;
+            }
+            appender.append(sender, in, tagAt, tagLength, payloadLength);
+        }
+        judge.conclude();
+        in.position(tagAt + tagLength + payloadLength);
+        return true;
+    }
+
+    private void takePart(ByteBuffer in) {
+        if (!fillHead(in, Wire.PUBLISH_HEADER)) {
+            return;
+        }
+        int payloadLength = head.getInt(0);
+        int tagLength = checkedTagLength(head, 0);
+        if (!fillHead(in, Wire.PUBLISH_HEADER + tagLength)) {
+            return;
+        }
+        if (!partial.isOpen()) {
+            if (!judge.wants(head, Wire.PUBLISH_HEADER, tagLength, payloadLength)) {
+                toSkip = payloadLength;
+                head.clear();
+                skip(in);
+                return;
+            }
+            int headLength = Envelope.HEADER + sender.length + tagLength;
+            if (!judge.admits(headLength + payloadLength, PartialEvent.reservationFor(payloadLength))) {
+                return;
+            }
+            partial.begin(headLength, payloadLength);
+        }
+        if (partial.fill(in) && judge.hasRoomFor(partial.size())) {
+            partial.append(sender, head, Wire.PUBLISH_HEADER, tagLength);
+            head.clear();
+            judge.conclude();
+        }
+    }
+
+    private void skip(ByteBuffer in) {
+        int step = Math.min(toSkip, in.remaining());
+        in.position(in.position() + step);
+        toSkip -= step;
+        if (toSkip == 0) {
+            judge.conclude();
+        }
+    }
+
+    private boolean fillHead(ByteBuffer in, int length) {
+        int step = Math.min(length - head.position(), in.remaining());
+        if (step > 0) {
+            head.put(head.position(), in, in.position(), step).position(head.position() + step);
+            in.position(in.position() + step);
+        }
+        return head.position() >= length;
+    }
+
+    private static int checkedTagLength(ByteBuffer in, int at) {
+        long payloadLength = Integer.toUnsignedLong(in.getInt(at));
+        int tagLength = Short.toUnsignedInt(in.getShort(at + Integer.BYTES));
+        if (payloadLength > Wire.MAX_EVENT) {
+            throw Wire.violation(
+                    "an event claims " + payloadLength + " bytes, and no maxEventSize is over " + Wire.MAX_EVENT);
+        }
+        if (tagLength < 1 || tagLength > Text.MAX_TAG_BYTES) {
+            throw Wire.violation("a tag claims " + tagLength + " bytes but must have 1 to " + Text.MAX_TAG_BYTES);
+        }
+        return tagLength;
+    }
+
+    /** Decides what becomes of each event. Where it makes an event wait, it also stops the bytes until that may go on. */
+    interface Judge {
+        /** Whether the event belongs in the log. If not, its bytes are skipped. */
+        boolean wants(ByteBuffer in, int tagAt, int tagLength, int payloadLength);
+
+        /** Whether the event may start now, taking this much memory while it is half-sent. */
+        boolean admits(int size, int reservation);
+
+        /** Whether the log has room now for an event that has become whole. */
+        boolean hasRoomFor(int size);
+
+        /** Is told that the event's last byte has been appended or skipped. */
+        void conclude();
+    }
+}

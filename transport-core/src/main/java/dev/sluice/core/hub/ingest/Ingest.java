@@ -1,0 +1,59 @@
+package dev.sluice.core.hub.ingest;
+
+import dev.sluice.core.hub.flow.Claim;
+import dev.sluice.core.hub.log.EventLog;
+import dev.sluice.core.hub.shared.AppendLimit;
+import dev.sluice.core.hub.shared.ClientIdentity;
+import dev.sluice.core.hub.shared.HubContext;
+import dev.sluice.core.hub.shared.IngestProxy;
+import dev.sluice.core.io.Link;
+import dev.sluice.core.io.Loop;
+import dev.sluice.core.io.Memory;
+
+/** The way into the hub's reader side. Its methods belong to the reader loop, except those of {@link IngestProxy}. */
+public final class Ingest implements IngestProxy {
+    private final HubContext hub;
+    private final Loop loop;
+    private final Appender appender;
+    private final Gatekeeper gatekeeper;
+    private final PublisherSessions sessions;
+
+    /**
+     * Makes the reader side.
+     *
+     * @param memory for half-sent events
+     * @param wakeWriter is run when the log has grown, or a publisher has begun to wait
+     */
+    public Ingest(HubContext hub, Loop loop, EventLog log, AppendLimit limit, Memory memory, Runnable wakeWriter) {
+        this.hub = hub;
+        this.loop = loop;
+        this.appender = new Appender(loop, log, memory, wakeWriter);
+        this.gatekeeper = new Gatekeeper(loop, hub.config(), appender, limit, wakeWriter);
+        this.sessions = new PublisherSessions(hub.epoch(), hub.config().maxConnections());
+    }
+
+    /** The receiver for a publisher's connection. */
+    public Link.Receiver accept(Link link, ClientIdentity client) {
+        return new PublisherConnection(hub, link, loop, client, sessions, appender, gatekeeper);
+    }
+
+    /** Has the waiting publishers checked for having died, and says whether there are any. */
+    public boolean probeWaiting() {
+        return gatekeeper.probeAll();
+    }
+
+    /** Tells every publisher what was taken, and closes its connection. */
+    public void close() {
+        sessions.connections().forEach(PublisherConnection::closeForShutdown);
+    }
+
+    @Override
+    public void onLimitsEased() {
+        gatekeeper.retrySoon();
+    }
+
+    @Override
+    public void grant(ClientIdentity.Key client, Claim claim) {
+        loop.execute(() -> gatekeeper.grant(client, claim));
+    }
+}

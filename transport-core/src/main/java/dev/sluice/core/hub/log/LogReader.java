@@ -1,0 +1,70 @@
+package dev.sluice.core.hub.log;
+
+import dev.sluice.core.wire.Envelope;
+import dev.sluice.syntax.Text;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Looks at one event of the log at a time, allocating nothing. Not thread-safe. */
+public final class LogReader {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    private final EventLog log;
+    private final byte[] tag = new byte[Text.MAX_TAG_BYTES + Long.BYTES];
+    private long tagVersion;
+    private int tagLength;
+    private int payloadLength;
+
+    /** Makes a reader that has loaded nothing. */
+    public LogReader(EventLog log) {
+        this.log = log;
+    }
+
+    /** Loads the tag and lengths of the event that starts at a position, and returns where it ends. */
+    public long load(long position) {
+        ByteBuffer page = log.page(position);
+        int at = log.offset(position);
+        long lengths = page.getLong(at);
+        payloadLength = Envelope.payloadLength(lengths);
+        int tagOffset = Envelope.tagOffset(lengths);
+        int length = Envelope.tagLength(lengths);
+        if (length != tagLength || !isLoaded(page, at + tagOffset)) {
+            tagLength = length;
+            tagVersion++;
+            page.get(at + tagOffset, tag, 0, length);
+        }
+        return position + tagOffset + tagLength + payloadLength;
+    }
+
+    /** An array that starts with the tag, and has room to read a whole word at any place in it. It is only lent. */
+    public byte[] tag() {
+        return tag;
+    }
+
+    /** The tag's length. */
+    public int tagLength() {
+        return tagLength;
+    }
+
+    /** A number that changes whenever the tag does. */
+    public long tagVersion() {
+        return tagVersion;
+    }
+
+    /** The payload's length. */
+    public int payloadLength() {
+        return payloadLength;
+    }
+
+    /** Compares from the end, where tags mostly differ. A tag shorter than a word is simply loaded again. */
+    private boolean isLoaded(ByteBuffer page, int tagAt) {
+        for (int i = tagLength - Long.BYTES; i > 0; i -= Long.BYTES) {
+            if (page.getLong(tagAt + i) != (long) WORDS.get(tag, i)) {
+                return false;
+            }
+        }
+        return tagLength >= Long.BYTES && page.getLong(tagAt) == (long) WORDS.get(tag, 0);
+    }
+}

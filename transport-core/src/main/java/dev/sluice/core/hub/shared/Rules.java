@@ -1,0 +1,62 @@
+package dev.sluice.core.hub.shared;
+
+import dev.sluice.Rule;
+import dev.sluice.Sender;
+import dev.sluice.syntax.Glob;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/** A hub's present rules, which can be replaced while it runs. Thread-safe. */
+public final class Rules {
+    private volatile Edition edition;
+
+    /** Starts with these rules. With none, everything is allowed. */
+    public Rules(List<Rule> rules) {
+        edition = Edition.of(0, rules);
+    }
+
+    /** Replaces all the rules. An empty list is refused, because it would allow everything. */
+    public synchronized void replace(List<Rule> rules) {
+        if (rules.isEmpty()) {
+            throw new IllegalArgumentException("the new list of rules is empty, which would open the hub to everyone;"
+                    + " give at least one rule. The rules are unchanged");
+        }
+        edition = Edition.of(edition.number + 1, rules);
+    }
+
+    /** A number that rises whenever the rules are replaced. */
+    public long version() {
+        return edition.number;
+    }
+
+    /** What the present rules allow a client. */
+    public Access accessOf(Sender sender) {
+        Edition now = edition;
+        if (now.rules.isEmpty()) {
+            return new Access(now.number, sender, null);
+        }
+        byte[] who = Access.who(sender).getBytes(StandardCharsets.UTF_8);
+        List<Rule> applying = now.rules.stream()
+                .filter(rule -> sender.proof() != Sender.Proof.NONE && rule.who.matches(who, who.length))
+                .map(Compiled::rule)
+                .toList();
+        return new Access(now.number, sender, applying);
+    }
+
+    /** The same access if the rules have not been replaced since it was made, and otherwise the client's present one. */
+    public Access refresh(Access access) {
+        return access.version() == version() ? access : accessOf(access.sender());
+    }
+
+    private record Compiled(Glob who, Rule rule) {}
+
+    private record Edition(long number, List<Compiled> rules) {
+        static Edition of(long number, List<Rule> rules) {
+            return new Edition(
+                    number,
+                    rules.stream()
+                            .map(rule -> new Compiled(Glob.compile(rule.who()), rule))
+                            .toList());
+        }
+    }
+}
