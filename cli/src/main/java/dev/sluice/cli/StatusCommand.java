@@ -6,7 +6,9 @@ import dev.sluice.cli.io.Console;
 import dev.sluice.cli.json.JsonViews;
 import dev.sluice.cli.json.JsonWriter;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -15,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
-        description = "Show a hub's traffic, log, clients and subscriptions.",
+        description = "Show a hub's traffic, log, store, clients and subscriptions.",
         footer = {
             "  sluice status unix:/tmp/bus",
             "  sluice status unix:/tmp/bus --json | jq .traffic",
@@ -32,7 +34,9 @@ final class StatusCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one JSON object, with the names of Java's Status.")
     private boolean json;
 
-    @Option(names = "--check", description = "Print a verdict. Exit 1 if the hub is silent, 3 if a subscription lags.")
+    @Option(
+            names = "--check",
+            description = "Print a verdict. Exit 1 if the hub is silent, 3 if a subscription lags or the disk is full.")
     private boolean check;
 
     @Option(
@@ -53,7 +57,11 @@ final class StatusCommand implements Callable<Integer> {
         }
         boolean checking = check || maxLag != null;
         if (json) {
-            console.result(JsonWriter.compact(JsonViews.fields(status)));
+            Map<String, @Nullable Object> fields = JsonViews.fields(status);
+            if (status.store().isEmpty()) {
+                fields.remove("store");
+            }
+            console.result(JsonWriter.compact(fields));
         } else if (!checking) {
             StatusText.lines(status).forEach(console::result);
         }
@@ -61,14 +69,17 @@ final class StatusCommand implements Callable<Integer> {
     }
 
     private int check(Status status, Duration limit) {
-        List<String> lagging = StatusText.lagging(status, limit);
+        List<String> problems = new ArrayList<>(StatusText.lagging(status, limit));
+        if (status.store().filter(Status.Store::full).isPresent()) {
+            problems.add("full: the store's disk has no room, so the hub refuses events");
+        }
         if (json) {
-            lagging.forEach(console::warn);
-        } else if (lagging.isEmpty()) {
+            problems.forEach(console::warn);
+        } else if (problems.isEmpty()) {
             console.result("ok: no subscription lags by more than " + Human.duration(limit));
         } else {
-            lagging.forEach(console::result);
+            problems.forEach(console::result);
         }
-        return lagging.isEmpty() ? Exit.OK : Exit.INCOMPLETE;
+        return problems.isEmpty() ? Exit.OK : Exit.INCOMPLETE;
     }
 }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** A hub's status as lines for people. */
@@ -26,6 +27,7 @@ final class StatusText {
                 + Human.count(traffic.expiredHolds(), "expired hold"));
         lines.add("log      " + Human.bytes(log.used()) + " of " + Human.bytes(log.size()) + " used, reaching back "
                 + Human.duration(log.reach()));
+        status.store().ifPresent(store -> addStore(lines, store));
         status.clients().forEach(client -> addClient(lines, client));
         if (!status.disconnects().isEmpty()) {
             lines.add("");
@@ -50,6 +52,26 @@ final class StatusText {
             }
         }
         return lines;
+    }
+
+    private static void addStore(List<String> lines, Status.Store store) {
+        lines.add("store    " + Human.bytes(store.used()) + " of " + Human.bytes(store.size()) + " used, "
+                + store.oldest()
+                        .map(time -> "oldest event " + time.truncatedTo(ChronoUnit.SECONDS))
+                        .orElse("no events")
+                + (store.full() ? ", DISK FULL" : ""));
+        lines.add("         sync "
+                + (store.syncPeriod().isZero() ? "always" : "every " + Human.duration(store.syncPeriod()))
+                + ", " + Human.count(store.syncs(), "sync")
+                + (store.syncs() == 0
+                        ? ""
+                        : "; lately " + millis(store.meanSync()) + " on average, " + millis(store.longestSync())
+                                + " at most"));
+    }
+
+    /** A sync often takes less than a millisecond. */
+    private static String millis(Duration time) {
+        return String.format(Locale.ROOT, "%.2fms", time.toNanos() / 1e6);
     }
 
     private static void addClient(List<String> lines, Status.Client client) {

@@ -10,6 +10,7 @@ import dev.sluice.cli.io.Console;
 import dev.sluice.syntax.Address;
 import dev.sluice.syntax.Settings;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Parameters;
             "  sluice tail unix:/tmp/bus --pretty",
             "  sluice tail unix:/tmp/bus 'job/*/ret/*' --count 3 --timeout 5s",
             "  sluice tail unix:/tmp/bus --from start --hold 1h > events.jsonl",
+            "  sluice tail unix:/tmp/bus 'job/*' --since 2h",
             "  sluice tail salt:/var/run/salt/master 'salt/job/*'"
         })
 final class TailCommand implements Callable<Integer> {
@@ -61,6 +63,9 @@ final class TailCommand implements Callable<Integer> {
             description = "Begin with the oldest event in the log, or just after a cursor.")
     private @Nullable String from;
 
+    @Option(names = "--since", paramLabel = "TIME", converter = StartTime.class, description = StartTime.DESCRIPTION)
+    private @Nullable Instant since;
+
     @Option(
             names = "--hold",
             paramLabel = "TIME",
@@ -81,6 +86,9 @@ final class TailCommand implements Callable<Integer> {
         if (count != null && count < 0) {
             throw new IllegalArgumentException("--count is " + count + " but must be 0 or more");
         }
+        if (from != null && since != null) {
+            throw new IllegalArgumentException("--from and --since both say where to begin; give only one");
+        }
         Settings settings = Address.parse(address, Map.of()).settings();
         SubscribeOptions options = subscription(settings);
         try (Bus bus = Bus.connect(address);
@@ -99,7 +107,7 @@ final class TailCommand implements Callable<Integer> {
         SubscribeOptions options = (patterns == null ? SubscribeOptions.of("*") : SubscribeOptions.of(patterns))
                 .withHold(hold == null ? settings.duration("hold", Duration.ZERO) : hold);
         if (from == null) {
-            return options;
+            return since == null ? options : options.since(since);
         }
         return from.equals("start") ? options.fromStart() : options.after(from);
     }

@@ -39,6 +39,9 @@ class UsageTest {
             tail unix:x?sndbf=1                                | unknown setting "sndbf"
             tail unix:x --timeout 5                            | written like 500ms, 2s or 1h
             tail unix:x --count -1                             | must be 0 or more
+            tail unix:x --since yesterday                      | like 90s or 2h
+            tail unix:x --since 2026-03-02T09:15:00            | with its time zone
+            tail unix:x --since 2h --from start                | give only one
             send unix:x                                        | either a TAG or --lines
             send unix:x a --lines f                            | either a TAG or --lines
             send unix:x --lines /no/such/file                  | cannot read /no/such/file

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -67,8 +68,10 @@ public final class JsonViews {
             return constant.name().toLowerCase(Locale.ROOT);
         } else if (value instanceof OptionalLong number) {
             return number.isPresent() ? number.getAsLong() : null;
+        } else if (value instanceof Optional<?> optional) {
+            return optional.map(JsonViews::plain).orElse(null);
         } else if (value instanceof Duration duration) {
-            return duration.toMillis() / 1000.0;
+            return duration.toNanos() / 1e9;
         }
         return value instanceof Instant ? value.toString() : value;
     }
