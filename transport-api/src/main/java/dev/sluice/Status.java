@@ -77,7 +77,7 @@ public record Status(
      * @param used what its files take
      * @param oldest when its oldest event was accepted; empty when it has none
      * @param full whether the disk is full, so that the hub takes no events
-     * @param syncPeriod the setting {@code sync}; zero for {@code always}
+     * @param syncPeriod how often it syncs; zero for {@code sync=always}
      * @param syncs how often it has synced since the hub's start
      * @param meanSync how long the latest syncs took on average, of at most 256
      * @param longestSync how long the slowest of those took
