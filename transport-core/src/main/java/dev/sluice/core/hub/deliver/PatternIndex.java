@@ -129,7 +129,7 @@ final class PatternIndex {
         cost += units;
         client.free = Math.max(0, -beyond);
         if (beyond > 0 && shared > 0) {
-            shared -= Math.min(shared, beyond);
+            shared -= beyond;
         } else if (beyond > 0) {
             client.debt = Math.max(client.debt, searches) + beyond / FREE_COST;
         }
