@@ -1,8 +1,11 @@
-/** What every {@code Bus} needs, whatever its transport. */
+/** What every {@code Bus} needs, whatever its transport. Only {@code dev.sluice.client} is for others to use. */
 module dev.sluice.client {
     requires transitive dev.sluice;
     requires org.slf4j;
 
+    exports dev.sluice.client;
+    exports dev.sluice.consumer to
+            dev.sluice.core;
     exports dev.sluice.runtime to
             dev.sluice.core,
             dev.sluice.salt,

@@ -54,6 +54,16 @@ public interface Bus extends AutoCloseable {
      */
     CompletableFuture<Void> publishWithReceipt(String tag, Payload payload);
 
+    /**
+     * Queues an event as {@link #publishWithReceipt(String, Payload)} does, but waits at most this long for room. With
+     * zero it never blocks. It needs {@link Capability#RECEIPT_TIMEOUT}.
+     *
+     * @throws SluiceException with {@link SluiceException.Reason#QUEUE_FULL} if there was no room in time
+     */
+    default CompletableFuture<Void> publishWithReceipt(String tag, Payload payload, Duration timeout) {
+        throw Capability.RECEIPT_TIMEOUT.unsupported();
+    }
+
     /** Flushes with {@code publishTimeout} as the deadline. See {@link #flush(Duration)}. */
     void flush();
 
@@ -102,6 +112,11 @@ public interface Bus extends AutoCloseable {
      * @throws SluiceException if the hub does not answer or does not allow it
      */
     Status status();
+
+    /** Whether this bus can do something that not every transport can. */
+    default boolean supports(Capability capability) {
+        return false;
+    }
 
     /**
      * Stops deliveries, lets running handlers finish and publish, then flushes, all within {@code closeTimeout}. It

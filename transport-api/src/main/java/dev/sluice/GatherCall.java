@@ -57,8 +57,22 @@ final class GatherCall {
         }
     }
 
-    /** Publishing waits for room for as long as {@code publishTimeout}, so it runs where the deadline can interrupt it. */
+    /** The job goes out on the caller's thread, since a bus lets only a handler's own thread pass a pause. */
     private CompletableFuture<Void> publish(String tag, Payload job) {
+        if (!bus.supports(Capability.RECEIPT_TIMEOUT)) {
+            return publishOnAnotherThread(tag, job);
+        }
+        try {
+            return bus.publishWithReceipt(tag, job, Duration.ofNanos(remainingNanos()));
+        } catch (SluiceException e) {
+            throw (e.reason() == Reason.QUEUE_FULL && remainingNanos() == 0)
+                    ? timedOut("the publisher's queue had no room for the job", "it was not published")
+                    : e;
+        }
+    }
+
+    /** Publishing waits for room for as long as {@code publishTimeout}, so it runs where the deadline can interrupt it. */
+    private CompletableFuture<Void> publishOnAnotherThread(String tag, Payload job) {
         var queuing = new FutureTask<>(() -> bus.publishWithReceipt(tag, job));
         var thread = new Thread(queuing, "sluice-gather");
         thread.setDaemon(true);
@@ -119,10 +133,7 @@ final class GatherCall {
         try {
             return step.get(remainingNanos(), NANOSECONDS);
         } catch (TimeoutException e) {
-            throw new SluiceException(
-                    Reason.TIMEOUT,
-                    problem + " within the gather's timeout of " + NANOSECONDS.toMillis(timeoutNanos) + "ms, and "
-                            + consequence + "; check the hub, or allow more time");
+            throw timedOut(problem, consequence);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new SluiceException(Reason.INTERRUPTED, "the gather was interrupted", e);
@@ -135,6 +146,13 @@ final class GatherCall {
             }
             throw new SluiceException(Reason.FAILED, "the gather failed: " + e.getCause(), e.getCause());
         }
+    }
+
+    private SluiceException timedOut(String problem, String consequence) {
+        return new SluiceException(
+                Reason.TIMEOUT,
+                problem + " within the gather's timeout of " + NANOSECONDS.toMillis(timeoutNanos) + "ms, and "
+                        + consequence + "; check the hub, or allow more time");
     }
 
     private long remainingNanos() {

@@ -7,6 +7,7 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -20,18 +21,21 @@ public final class SubscribeOptions {
     private final @Nullable String cursor;
     private final @Nullable Duration hold;
     private final @Nullable Executor executor;
+    private final Set<Capability> capabilities;
 
     private SubscribeOptions(
             List<String> patterns,
             boolean fromStart,
             @Nullable String cursor,
             @Nullable Duration hold,
-            @Nullable Executor executor) {
+            @Nullable Executor executor,
+            Set<Capability> capabilities) {
         this.patterns = patterns;
         this.fromStart = fromStart;
         this.cursor = cursor;
         this.hold = hold;
         this.executor = executor;
+        this.capabilities = capabilities;
     }
 
     /**
@@ -52,12 +56,12 @@ public final class SubscribeOptions {
             throw new IllegalArgumentException("the patterns take " + bytes + " bytes and the limit is "
                     + MAX_PATTERN_BYTES + "; use wider patterns or several subscriptions");
         }
-        return new SubscribeOptions(List.of(patterns), false, null, null, null);
+        return new SubscribeOptions(List.of(patterns), false, null, null, null, Set.of());
     }
 
     /** Starts at the oldest event that the hub's log still holds. */
     public SubscribeOptions fromStart() {
-        return new SubscribeOptions(patterns, true, null, hold, executor);
+        return new SubscribeOptions(patterns, true, null, hold, executor, capabilities);
     }
 
     /**
@@ -65,7 +69,8 @@ public final class SubscribeOptions {
      * Subscribing throws an {@link IllegalArgumentException} if the text is no cursor.
      */
     public SubscribeOptions after(String cursor) {
-        return new SubscribeOptions(patterns, false, Objects.requireNonNull(cursor, "cursor"), hold, executor);
+        return new SubscribeOptions(
+                patterns, false, Objects.requireNonNull(cursor, "cursor"), hold, executor, capabilities);
     }
 
     /**
@@ -85,7 +90,7 @@ public final class SubscribeOptions {
         if (hold.isNegative()) {
             throw new IllegalArgumentException("hold is " + hold + "; it must be zero or more");
         }
-        return new SubscribeOptions(patterns, fromStart, cursor, hold, executor);
+        return new SubscribeOptions(patterns, fromStart, cursor, hold, executor, capabilities);
     }
 
     /**
@@ -94,7 +99,22 @@ public final class SubscribeOptions {
      * task, ends the subscription through {@link Handler#onFailure}. It must never discard a task in silence.
      */
     public SubscribeOptions withExecutor(Executor executor) {
-        return new SubscribeOptions(patterns, fromStart, cursor, hold, Objects.requireNonNull(executor, "executor"));
+        return new SubscribeOptions(
+                patterns, fromStart, cursor, hold, Objects.requireNonNull(executor, "executor"), capabilities);
+    }
+
+    /**
+     * Keeps a subscription that was live when a restarted hub refuses it, in place of {@link Handler#onFailure}. It logs
+     * the reason, keeps asking with a back-off of up to 10 s, and goes on from its cursor once it is let in. The first
+     * attempt to subscribe still fails if it is refused. It needs {@link Capability#RETRY_WHEN_REFUSED}.
+     */
+    public SubscribeOptions retryWhenRefused() {
+        return new SubscribeOptions(patterns, fromStart, cursor, hold, executor, Set.of(Capability.RETRY_WHEN_REFUSED));
+    }
+
+    /** What these options need of a transport. One that lacks any of it must refuse the subscription. */
+    public Set<Capability> capabilities() {
+        return capabilities;
     }
 
     /** The patterns. */

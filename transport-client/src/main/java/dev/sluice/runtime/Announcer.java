@@ -26,6 +26,18 @@ public final class Announcer {
             return false;
         }
         state = next;
+        tell(next, cause);
+        return true;
+    }
+
+    /** Tells why a client that has never been connected is still not. */
+    public synchronized void explain(SluiceException cause) {
+        if (state == StateListener.State.DISCONNECTED) {
+            tell(state, cause);
+        }
+    }
+
+    private void tell(StateListener.State next, @Nullable SluiceException cause) {
         StateListener target = listener;
         if (target != null) {
             lane.execute(() -> {
@@ -36,6 +48,5 @@ public final class Announcer {
                 }
             });
         }
-        return true;
     }
 }

@@ -11,8 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a bus or a hub down once, whether its owner closes it or a failure does. Thread-safe. */
 public final class Closer {
-    /** The most that a close keeps of its deadline for ending threads and sockets, and the least that it gives them. */
+    /**
+     * The most that a close keeps of its deadline for ending threads and sockets. A close with a shorter deadline still
+     * waits this long, from its start, for I/O threads that are starved of the processor.
+     */
     public static final Duration TEARDOWN = Duration.ofSeconds(1);
+
+    /** A close with a shorter deadline still gives users' code this long, from its start, to act on an interrupt. */
+    public static final Duration LEAST_FOR_USERS = Duration.ofMillis(250);
 
     private final String what;
     private final Workers workers;
@@ -34,8 +40,12 @@ public final class Closer {
 
     /** The part of a close's deadline that is for waiting on handlers and peers: all but its last fifth. */
     public static Deadline beforeTeardown(Deadline deadline) {
-        long kept = Math.min(deadline.timeout().toNanos() / 5, TEARDOWN.toNanos());
-        return new Deadline(deadline.timeout(), deadline.endNanos() - kept);
+        return deadline.earlier(keptNanos(deadline));
+    }
+
+    /** The part of a close's deadline that is for ending threads and sockets. */
+    public static long keptNanos(Deadline deadline) {
+        return Math.min(deadline.timeout().toNanos() / 5, TEARDOWN.toNanos());
     }
 
     /** Throws the reason, once a close or a failure has begun. */

@@ -43,6 +43,11 @@ public record Deadline(Duration timeout, long endNanos) {
         return Math.max(0, endNanos - System.nanoTime());
     }
 
+    /** The same call's deadline, moved forward. */
+    public Deadline earlier(long nanos) {
+        return new Deadline(timeout, endNanos - nanos);
+    }
+
     /** This deadline, or one that far from now if that is later. */
     public Deadline atLeast(Duration least) {
         return leftNanos() >= least.toNanos() ? this : after(least);

@@ -1,12 +1,9 @@
 package dev.sluice.salt;
 
-import dev.sluice.Delivery;
-import dev.sluice.Event;
 import dev.sluice.Gap;
-import dev.sluice.core.client.DeliveryBatch;
-import dev.sluice.core.client.Mailbox;
-import dev.sluice.core.wire.Cursor;
-import dev.sluice.runtime.RateLimitedLog;
+import dev.sluice.client.Client;
+import dev.sluice.client.DeliveryQueue;
+import dev.sluice.client.Position;
 import dev.sluice.syntax.Glob;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +11,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands what Salt sends to the subscriptions that match. It never waits: what a full mailbox cannot take becomes a gap.
+ * Hands what Salt sends to the subscriptions that match. It never waits: what a full queue cannot take becomes a gap.
  * It belongs to the reader loop.
  */
 final class Fanout implements FrameReader.Sink {
@@ -26,37 +23,30 @@ final class Fanout implements FrameReader.Sink {
     private static final int OVERHEAD = 160;
 
     private final List<Route> routes = new ArrayList<>();
-    private final DeliveryBatch.Chain chain = new DeliveryBatch.Chain();
     private final long window;
-    private final RateLimitedLog notices;
+    private final Client client;
     private boolean connected;
 
-    Fanout(long window, RateLimitedLog notices) {
-        this.window = window;
-        this.notices = notices;
+    Fanout(Client client) {
+        this.window = client.settings().window();
+        this.client = client;
     }
 
     void add(Route route) {
         routes.add(route);
         if (connected) {
-            route.mailbox.onLive();
+            route.onConnected();
         }
     }
 
-    void remove(Mailbox mailbox) {
-        routes.removeIf(route -> route.mailbox.equals(mailbox));
+    void remove(DeliveryQueue queue) {
+        routes.removeIf(route -> route.queue.equals(queue));
     }
 
     /** The gap for a cut comes only now, so that a consumer who catches up by other means misses nothing after it. */
     void onConnected() {
         connected = true;
-        for (Route route : routes) {
-            if (route.mailbox.live().isDone()) {
-                route.mailbox.post(DISCONNECTED, Cursor.NONE);
-            } else {
-                route.mailbox.onLive();
-            }
-        }
+        routes.forEach(Route::onConnected);
     }
 
     void onCut() {
@@ -69,38 +59,49 @@ final class Fanout implements FrameReader.Sink {
         long size = (long) event.payload().size() + 2L * event.tag().length() + OVERHEAD;
         int cost = (int) Math.min(size, (window + 1) / 2);
         for (Route route : routes) {
-            if (route.matches(event.tag()) && admit(route.mailbox)) {
-                chain.add(new EventParcel(event, cost));
-                route.mailbox.post(chain);
+            if (route.matches(event.tag()) && admit(route.queue)) {
+                route.queue.post(event, cost, Position.NONE);
             }
         }
     }
 
     @Override
     public void onUnreadable(@Nullable String tag, String why) {
-        notices.warn("Passing over an event from Salt that cannot be read: " + why);
+        client.warn("Passing over an event from Salt that cannot be read: " + why);
         for (Route route : routes) {
-            if ((tag == null || route.matches(tag)) && admit(route.mailbox)) {
-                route.mailbox.post(UNREADABLE, Cursor.NONE);
+            if ((tag == null || route.matches(tag)) && admit(route.queue)) {
+                route.queue.post(UNREADABLE, Position.NONE);
             }
         }
     }
 
-    /** Says whether the mailbox has room, and counts a loss if not. */
-    private boolean admit(Mailbox mailbox) {
-        boolean room = mailbox.queuedBytes() < window;
+    /** Says whether the queue has room, and counts a loss if not. */
+    private boolean admit(DeliveryQueue queue) {
+        boolean room = queue.queuedBytes() < window;
         if (!room) {
-            mailbox.post(OVERRUN, Cursor.NONE);
+            queue.post(OVERRUN, Position.NONE);
         }
         return room;
     }
 
     /** A subscription with its compiled patterns. */
-    record Route(Mailbox mailbox, List<Glob> patterns) {
-        Route(Mailbox mailbox) {
-            this(
-                    mailbox,
-                    mailbox.options().patterns().stream().map(Glob::compile).toList());
+    static final class Route {
+        private final DeliveryQueue queue;
+        private final List<Glob> patterns;
+        private boolean wasLive;
+
+        Route(DeliveryQueue queue) {
+            this.queue = queue;
+            this.patterns =
+                    queue.options().patterns().stream().map(Glob::compile).toList();
+        }
+
+        void onConnected() {
+            if (wasLive) {
+                queue.post(DISCONNECTED, Position.NONE);
+            }
+            wasLive = true;
+            queue.onLive();
         }
 
         boolean matches(String tag) {
@@ -110,20 +111,6 @@ final class Fanout implements FrameReader.Sink {
                 }
             }
             return false;
-        }
-    }
-
-    private static final class EventParcel extends DeliveryBatch {
-        private final Event event;
-
-        EventParcel(Event event, int cost) {
-            super(1, cost, 0, 0, 0);
-            this.event = event;
-        }
-
-        @Override
-        protected Delivery delivery() {
-            return event;
         }
     }
 }

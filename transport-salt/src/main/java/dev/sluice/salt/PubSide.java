@@ -1,10 +1,10 @@
 package dev.sluice.salt;
 
 import dev.sluice.SluiceException;
-import dev.sluice.core.client.Client;
+import dev.sluice.client.Client;
+import dev.sluice.client.DeliveryQueue;
 import dev.sluice.core.client.Dialer;
-import dev.sluice.core.client.Mailbox;
-import dev.sluice.core.client.Redial;
+import dev.sluice.core.client.Reconnector;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
 import java.nio.ByteBuffer;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Its state belongs to the reader loop, and any thread may call its methods.
  */
 final class PubSide {
-    final Redial redial;
+    final Reconnector reconnector;
 
     private final Loop loop;
     private final Fanout fanout;
@@ -25,24 +25,24 @@ final class PubSide {
     private @Nullable Link current;
 
     /** The last argument is told the framing of each connection, before any of its events is delivered. */
-    PubSide(Client client, Dialer dialer, Runnable onChange, Consumer<Framing> onFraming) {
-        this.loop = client.reader();
-        this.fanout = new Fanout(client.config().window(), client.notices());
+    PubSide(Client client, Loop reader, Dialer dialer, Runnable onChange, Consumer<Framing> onFraming) {
+        this.loop = reader;
+        this.fanout = new Fanout(client);
         this.onFraming = onFraming;
-        this.redial = new Redial(loop, dialer, Connection::new, onChange);
+        this.reconnector = new Reconnector(loop, dialer, Connection::new, onChange);
     }
 
-    void subscribe(Mailbox mailbox) {
-        var route = new Fanout.Route(mailbox);
+    void subscribe(DeliveryQueue queue) {
+        var route = new Fanout.Route(queue);
         loop.execute(() -> fanout.add(route));
     }
 
-    void unsubscribe(Mailbox mailbox) {
-        loop.execute(() -> fanout.remove(mailbox));
+    void unsubscribe(DeliveryQueue queue) {
+        loop.execute(() -> fanout.remove(queue));
     }
 
     CompletableFuture<Void> stop(long timeoutNanos) {
-        return redial.stop(timeoutNanos, () -> {
+        return reconnector.stop(timeoutNanos, () -> {
             if (current != null) {
                 current.close(); // There is nothing to finish, and Salt may never answer a half-close.
             }
@@ -62,7 +62,7 @@ final class PubSide {
         public void onOpen() {
             current = link;
             fanout.onConnected();
-            redial.onUp();
+            reconnector.onUp();
         }
 
         @Override
@@ -85,8 +85,8 @@ final class PubSide {
         public void onClosed(SluiceException cause) {
             current = null;
             fanout.onCut();
-            redial.onDown(broken != null ? broken : cause);
-            redial.onClosed(link);
+            reconnector.onDown(broken != null ? broken : cause);
+            reconnector.onClosed(link);
         }
     }
 }

@@ -2,12 +2,12 @@ package dev.sluice.salt;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
-import dev.sluice.core.client.Client;
+import dev.sluice.client.Client;
+import dev.sluice.client.PublishQueue;
 import dev.sluice.core.client.Dialer;
-import dev.sluice.core.client.Outbox;
-import dev.sluice.core.client.Redial;
-import dev.sluice.core.client.Slots;
+import dev.sluice.core.client.Reconnector;
 import dev.sluice.core.io.Link;
+import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Signal;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -22,22 +22,22 @@ final class PullSide {
     /** A cut leaves the outcome of a whole batch unknown, so a batch is no larger than speed requires. */
     private static final int BATCH_BYTES = 16 << 10;
 
-    final Redial redial;
+    final Reconnector reconnector;
 
     private final Client client;
-    private final Outbox outbox;
+    private final PublishQueue queue;
     private final Framing framing;
     private final Signal signal;
     private @Nullable Link current;
     private volatile @Nullable SluiceException wrongFraming;
     private volatile @Nullable SluiceException wrongSocket;
 
-    PullSide(Client client, Dialer dialer, Framing framing, Runnable onChange) {
+    PullSide(Client client, Loop writer, Dialer dialer, Framing framing, Runnable onChange) {
         this.client = client;
-        this.outbox = client.outbox();
+        this.queue = client.publishQueue();
         this.framing = framing;
-        this.signal = new Signal(client.writer(), this::pump);
-        this.redial = new Redial(client.writer(), dialer, Connection::new, () -> {
+        this.signal = new Signal(writer, this::pump);
+        this.reconnector = new Reconnector(writer, dialer, Connection::new, () -> {
             signal.raise();
             onChange.run();
         });
@@ -50,7 +50,7 @@ final class PullSide {
     /** Why no event can be sent now, other than that Salt is away. */
     @Nullable
     SluiceException refusal() {
-        SluiceException denial = redial.standing().denial();
+        SluiceException denial = reconnector.standing().denial();
         if (denial != null) {
             return denial;
         }
@@ -65,13 +65,13 @@ final class PullSide {
             String problem = "framing is bare, but this Salt sends prefixed frames and drops bare ones in silence, so"
                     + " whatever was sent to it is lost; connect with framing=prefixed";
             wrongFraming = new SluiceException(Reason.PROTOCOL, problem);
-            client.notices().warn("Refusing to publish: " + problem);
+            client.warn("Refusing to publish: " + problem);
             signal.raise();
         }
     }
 
     CompletableFuture<Void> stop(long timeoutNanos) {
-        return redial.stop(timeoutNanos, () -> {
+        return reconnector.stop(timeoutNanos, () -> {
             // With a backlog the link gets until the deadline to finish its frame.
             if (current != null && current.backlog() == 0) {
                 current.close();
@@ -88,11 +88,11 @@ final class PullSide {
         Link link = current;
         SluiceException refusal = refusal();
         if (refusal != null) {
-            outbox.settle(outbox.end(), refusal);
+            queue.settle(queue.end(), refusal);
         } else if (link != null && link.backlog() == 0) {
-            outbox.settle(outbox.sent(), null);
-            long end = outbox.end();
-            if (outbox.first() < end) {
+            queue.settle(queue.sent(), null);
+            long end = queue.end();
+            if (queue.first() < end) {
                 link.write(ByteBuffer.wrap(nextBatch(end)));
                 signal.raise();
             }
@@ -100,13 +100,12 @@ final class PullSide {
     }
 
     private byte[] nextBatch(long end) {
-        Slots slots = outbox.slots();
         var batch = new ByteArrayOutputStream();
-        long index = outbox.first();
+        long index = queue.first();
         for (; index < end && batch.size() < BATCH_BYTES; index++) {
-            batch.writeBytes(framing.frame(slots.tag(index), slots.payload(index)));
+            batch.writeBytes(framing.frame(queue.tag(index), queue.payload(index)));
         }
-        outbox.setSent(index);
+        queue.setSent(index);
         return batch.toByteArray();
     }
 
@@ -120,7 +119,7 @@ final class PullSide {
         @Override
         public void onOpen() {
             current = link;
-            redial.onUp();
+            reconnector.onUp();
         }
 
         @Override
@@ -130,7 +129,7 @@ final class PullSide {
                         Reason.PROTOCOL,
                         link.describe()
                                 + " sends data, which Salt's pull socket never does; check whether pub and pull are swapped");
-                client.notices().warn("Refusing to publish: " + wrongSocket.getMessage());
+                client.warn("Refusing to publish: " + wrongSocket.getMessage());
                 signal.raise();
             }
             bytes.position(bytes.limit());
@@ -144,14 +143,14 @@ final class PullSide {
         @Override
         public void onClosed(SluiceException cause) {
             current = null;
-            outbox.settle(
-                    outbox.sent(),
+            queue.settle(
+                    queue.sent(),
                     new SluiceException(
                             Reason.OUTCOME_UNKNOWN,
                             "being written when the connection ended, so the outcome is unknown: "
                                     + cause.getMessage()));
-            redial.onDown(cause);
-            redial.onClosed(link);
+            reconnector.onDown(cause);
+            reconnector.onClosed(link);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.sluice.salt;
 
-import dev.sluice.core.client.ClientConfig;
+import dev.sluice.client.ClientSettings;
 import dev.sluice.core.net.Connector;
 import dev.sluice.core.net.Sockets;
 import dev.sluice.syntax.Address;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SaltConfig(
         String address,
-        ClientConfig client,
+        ClientSettings client,
         Connector pub,
         Connector pull,
         @Nullable Framing framing,
@@ -58,7 +58,7 @@ record SaltConfig(
         values.putIfAbsent("window", DEFAULT_WINDOW);
         return new SaltConfig(
                 Text.escape(address.toString()),
-                ClientConfig.of(new Settings(values)),
+                ClientSettings.of(new Settings(values)),
                 sides.get(0),
                 sides.get(1),
                 framing,

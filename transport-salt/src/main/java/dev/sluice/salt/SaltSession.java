@@ -1,14 +1,16 @@
 package dev.sluice.salt;
 
+import dev.sluice.Capability;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.client.Client;
+import dev.sluice.client.Client;
+import dev.sluice.client.DeliveryQueue;
+import dev.sluice.client.Session;
+import dev.sluice.core.client.ClientLoops;
 import dev.sluice.core.client.Connectivity;
-import dev.sluice.core.client.Mailbox;
-import dev.sluice.core.client.Session;
 import dev.sluice.core.net.Sockets;
 import dev.sluice.runtime.Deadline;
 import dev.sluice.syntax.Text;
@@ -16,13 +18,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A client's connections to Salt, and the refusal of what Salt cannot do. Thread-safe. */
 final class SaltSession implements Session {
-
     private final SaltConfig config;
+    private final ClientLoops loops;
     private final PubSide pub;
 
     /** Null without a stated framing: the pull socket is then never touched. */
@@ -31,30 +34,30 @@ final class SaltSession implements Session {
     private final Connectivity connectivity;
 
     SaltSession(Client client, SaltConfig config, Sockets sockets) {
-
         this.config = config;
-        Duration timeout = client.config().connectTimeout();
+        this.loops = sockets.clientLoops(client);
+        Duration timeout = client.settings().connectTimeout();
         Framing framing = config.framing();
         PullSide sender = framing == null
                 ? null
-                : new PullSide(client, sockets.dialer(config.pull(), timeout), framing, this::onChange);
+                : new PullSide(client, loops.writer(), sockets.dialer(config.pull(), timeout), framing, this::onChange);
         this.pull = sender;
         this.pub = new PubSide(
                 client,
+                loops.reader(),
                 sockets.dialer(config.pub(), timeout),
                 this::onChange,
                 sender == null ? seen -> {} : sender::onPubFraming);
         // One socket is enough, whatever is wrong with the other, unless Salt is merely busy.
         this.connectivity = new Connectivity(
                 client,
-                config.address(),
-                sender == null ? List.of(pub.redial) : List.of(pub.redial, sender.redial),
+                sender == null ? List.of(pub.reconnector) : List.of(pub.reconnector, sender.reconnector),
                 EnumSet.complementOf(EnumSet.of(Reason.TIMEOUT)));
     }
 
     @Override
-    public CompletableFuture<Void> start() {
-        return connectivity.start();
+    public void start() {
+        connectivity.start();
     }
 
     @Override
@@ -88,9 +91,15 @@ final class SaltSession implements Session {
         }
     }
 
+    /** Salt never refuses a subscription that was live, so there is nothing to retry but the connection. */
     @Override
-    public void subscribe(Mailbox mailbox) {
-        SubscribeOptions options = mailbox.options();
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.RETRY_WHEN_REFUSED);
+    }
+
+    @Override
+    public void subscribe(DeliveryQueue queue) {
+        SubscribeOptions options = queue.options();
         if (options.isFromStart() || options.cursor().isPresent()) {
             throw unsupported("Salt keeps no log, so a subscription can start neither at its start nor at a cursor"
                     + " or a time;"
@@ -100,16 +109,16 @@ final class SaltSession implements Session {
             throw unsupported("Salt's publishers cannot be held for a subscription; leave the hold out, and raise"
                     + " window to absorb longer bursts");
         }
-        SluiceException denial = pub.redial.standing().denial();
+        SluiceException denial = pub.reconnector.standing().denial();
         if (denial != null) {
             throw Deadline.rethrown(denial);
         }
-        pub.subscribe(mailbox);
+        pub.subscribe(queue);
     }
 
     @Override
-    public void unsubscribe(Mailbox mailbox) {
-        pub.unsubscribe(mailbox);
+    public void unsubscribe(DeliveryQueue queue) {
+        pub.unsubscribe(queue);
     }
 
     @Override
@@ -126,10 +135,21 @@ final class SaltSession implements Session {
     }
 
     @Override
-    public CompletableFuture<Void> stop(long timeoutNanos) {
+    public CompletableFuture<Void> stop(Duration timeout) {
+        long timeoutNanos = timeout.toNanos();
         return pull == null
                 ? pub.stop(timeoutNanos)
                 : CompletableFuture.allOf(pub.stop(timeoutNanos), pull.stop(timeoutNanos));
+    }
+
+    @Override
+    public void release(Duration timeout) {
+        loops.release().accept(Deadline.after(timeout));
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        loops.reader().execute(task);
     }
 
     private void onChange() {

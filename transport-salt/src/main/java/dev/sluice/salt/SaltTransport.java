@@ -5,7 +5,7 @@ import dev.sluice.Hub;
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
 import dev.sluice.Transport;
-import dev.sluice.core.client.ClientBus;
+import dev.sluice.client.Client;
 import dev.sluice.core.net.NettyCheck;
 import dev.sluice.core.net.Sockets;
 import dev.sluice.core.net.UnixSocketConnector;
@@ -32,8 +32,8 @@ public final class SaltTransport implements Transport {
         SaltConfig config = SaltConfig.of(address);
         var sockets =
                 new Sockets(address.settings(), config.pub().isNetwork() ? 0 : UnixSocketConnector.DEFAULT_BUFFER);
-        return ClientBus.connect(
-                config.client(), options, sockets.clientLoops(), client -> new SaltSession(client, config, sockets));
+        return Client.connect(
+                config.address(), config.client(), options, client -> new SaltSession(client, config, sockets));
     }
 
     @Override

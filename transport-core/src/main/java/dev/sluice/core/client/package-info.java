@@ -1,6 +1,6 @@
 /**
- * The part of a client that no protocol changes: the publisher's queue, subscriptions' queues, handler threads,
- * reconnecting and closing. Users' threads and the loops meet here, under short locks.
+ * What a session on the engine's loops needs, whatever its protocol: dialling, keeping each connection up, and adding the
+ * connections up to one state. Each connection belongs to its loop.
  */
 @NullMarked
 package dev.sluice.core.client;

@@ -1,6 +1,6 @@
 package dev.sluice.core.net;
 
-import dev.sluice.core.client.Threads;
+import dev.sluice.core.client.ClientLoops;
 import dev.sluice.runtime.Deadline;
 import dev.sluice.runtime.RateLimitedLog;
 import java.util.EnumMap;
@@ -19,7 +19,7 @@ final class SharedLoops {
         pair = LoopPair.start(io, "client");
     }
 
-    static Threads acquire(Io io, Executor workers, RateLimitedLog notices, Consumer<Throwable> onFatal) {
+    static ClientLoops acquire(Io io, Executor workers, RateLimitedLog notices, Consumer<Throwable> onFatal) {
         SharedLoops shared;
         synchronized (PAIRS) {
             shared = PAIRS.computeIfAbsent(io, SharedLoops::new);
@@ -27,7 +27,7 @@ final class SharedLoops {
         }
         var reader = new NettyLoop(shared.pair.reader(), workers, notices, onFatal);
         var writer = new NettyLoop(shared.pair.writer(), workers, notices, onFatal);
-        return new Threads(reader, writer, deadline -> {
+        return new ClientLoops(reader, writer, deadline -> {
             reader.release();
             writer.release();
             shared.release(io, deadline);

@@ -118,18 +118,19 @@ final class SocketHub implements Hub {
         @Override
         public @Nullable SluiceException shutDown(SluiceException reason, Deadline deadline) {
             boolean failed = reason.reason() == Reason.FAILED;
+            Deadline forLoops = deadline.atLeast(Closer.TEARDOWN);
+            Deadline forUsers = deadline.atLeast(Closer.LEAST_FOR_USERS);
             acceptors.forEach(Acceptor::close);
             if (!failed) {
                 deliverLog(Closer.beforeTeardown(deadline));
             }
             boolean interrupted = Thread.interrupted();
-            Deadline last = deadline.atLeast(Closer.TEARDOWN);
-            if (loops.end(last)) {
+            if (loops.end(forLoops)) {
                 core.release();
             }
             bindings.forEach(binding -> binding.release().run());
             announcer.announce(StateListener.State.CLOSED, failed ? reason : null);
-            workers.close(last.atLeast(Closer.TEARDOWN));
+            workers.close(failed ? forLoops : forUsers);
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

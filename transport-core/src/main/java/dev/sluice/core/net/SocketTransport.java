@@ -4,8 +4,9 @@ import dev.sluice.Bus;
 import dev.sluice.Hub;
 import dev.sluice.Options;
 import dev.sluice.Transport;
-import dev.sluice.core.client.ClientBus;
-import dev.sluice.core.client.ClientConfig;
+import dev.sluice.client.Client;
+import dev.sluice.client.ClientSettings;
+import dev.sluice.core.client.Dialer;
 import dev.sluice.core.hub.shared.HubConfig;
 import dev.sluice.core.session.NativeSession;
 import dev.sluice.core.wire.Role;
@@ -13,6 +14,8 @@ import dev.sluice.syntax.Address;
 import dev.sluice.syntax.Text;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -44,18 +47,23 @@ public abstract class SocketTransport implements Transport {
         NettyCheck.require();
         checkNames(address);
         checkTls(options, usesTls(address));
-        ClientConfig config = ClientConfig.of(address.settings());
+        ClientSettings config = ClientSettings.of(address.settings());
         Function<Role, Connector> connectors = connectors(address, options);
         var sockets = new Sockets(address.settings(), defaultBuffer());
-        return ClientBus.connect(
+        Map<Role, Dialer> dialers = Map.of(
+                Role.PULL, sockets.dialer(connectors.apply(Role.PULL), config.connectTimeout()),
+                Role.PUB, sockets.dialer(connectors.apply(Role.PUB), config.connectTimeout()));
+        String shown = Text.escape(address.toString());
+        return Client.connect(
+                shown,
                 config,
                 options,
-                sockets.clientLoops(),
                 client -> new NativeSession(
                         client,
-                        Text.escape(address.toString()),
+                        sockets.clientLoops(client),
+                        shown,
                         UUID.randomUUID(),
-                        role -> sockets.dialer(connectors.apply(role), config.connectTimeout())));
+                        role -> Objects.requireNonNull(dialers.get(role))));
     }
 
     @Override
@@ -75,7 +83,7 @@ public abstract class SocketTransport implements Transport {
     /** Hub and client accept each other's settings, so that one address string serves both. */
     final void checkNames(Address address) {
         var names = new HashSet<>(settingNames(address));
-        names.addAll(ClientConfig.NAMES);
+        names.addAll(ClientSettings.names());
         names.addAll(HubConfig.NAMES);
         names.addAll(Sockets.NAMES);
         address.settings().requireKnown(names);

@@ -1,9 +1,11 @@
 package dev.sluice.core.net;
 
 import dev.sluice.Status;
+import dev.sluice.client.Client;
+import dev.sluice.core.client.ClientLoops;
 import dev.sluice.core.client.Dialer;
-import dev.sluice.core.client.Threads;
 import dev.sluice.runtime.RateLimitedLog;
+import dev.sluice.runtime.SerialExecutor;
 import dev.sluice.syntax.Settings;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelConfig;
@@ -49,9 +51,10 @@ public final class Sockets {
         return io;
     }
 
-    /** The loops for a client. */
-    public Threads.Source clientLoops() {
-        return (workers, notices, onFatal) -> SharedLoops.acquire(io, workers, notices, onFatal);
+    /** Starts or shares a client's loops, which its session must release. Whatever its tasks throw there closes it. */
+    public ClientLoops clientLoops(Client client) {
+        var log = new RateLimitedLog("client", new SerialExecutor(client.executor()));
+        return SharedLoops.acquire(io, client.executor(), log, client::onFatal);
     }
 
     /** Dials an endpoint on the loops of {@link #clientLoops}. */

@@ -1,8 +1,8 @@
 package dev.sluice.core.session;
 
 import dev.sluice.SluiceException;
-import dev.sluice.core.client.ClientConfig;
-import dev.sluice.core.client.Redial;
+import dev.sluice.client.ClientSettings;
+import dev.sluice.core.client.Reconnector;
 import dev.sluice.core.io.Alarm;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
@@ -27,7 +27,7 @@ abstract class ClientLink extends Connection {
         this.deadline = new Alarm(loop, this::giveUp);
     }
 
-    abstract Redial redial();
+    abstract Reconnector reconnector();
 
     abstract Greetings.Hello hello();
 
@@ -38,7 +38,7 @@ abstract class ClientLink extends Connection {
     abstract void onCut();
 
     final Greetings.Hello hello(Role role, long epoch, long hubSession, long settled) {
-        ClientConfig config = session.client.config();
+        ClientSettings config = session.client.settings();
         return new Greetings.Hello(
                 role,
                 session.id,
@@ -55,10 +55,18 @@ abstract class ClientLink extends Connection {
         return link;
     }
 
+    /** Ends the connection, so that it is dialled anew. Any thread may call. */
+    final void leaveHub() {
+        loop.execute(() -> sayBye(new SluiceException(
+                SluiceException.Reason.UNREACHABLE,
+                "the client's other connection has reached another hub at the same address, and this one follows it;"
+                        + " check that only one hub serves the address")));
+    }
+
     @Override
     public final void onOpen() {
         send(hello());
-        deadline.ensure(session.client.config().connectTimeout().toNanos());
+        deadline.ensure(session.client.settings().connectTimeout().toNanos());
     }
 
     @Override
@@ -72,22 +80,24 @@ abstract class ClientLink extends Connection {
         Greetings.Welcome welcome = Greetings.Welcome.read(body);
         welcomed = true;
         deadline.cancel();
-        startHeartbeat(session.client.config().peerTimeout(), welcome.peerTimeout());
+        startHeartbeat(session.client.settings().peerTimeout(), welcome.peerTimeout());
+        session.onWelcome(this, welcome);
         onWelcome(welcome);
-        session.onWelcome(welcome);
-        redial().onUp();
+        reconnector().onUp();
         return true;
     }
 
     @Override
     protected final void onEnded(SluiceException cause, boolean peerSaidBye) {
         deadline.cancel();
+        boolean hubClosed = peerSaidBye && cause.reason() == SluiceException.Reason.CLOSED;
         if (welcomed) {
+            session.sameHub.onDown(this, hubClosed);
             onCut();
         }
         // To the user, a hub that has closed is one that cannot be reached; their own bus is still open.
-        boolean hubClosed = peerSaidBye && cause.reason() == SluiceException.Reason.CLOSED;
-        redial().onDown(
+        reconnector()
+                .onDown(
                         hubClosed
                                 ? new SluiceException(
                                         SluiceException.Reason.UNREACHABLE, String.valueOf(cause.getMessage()))
@@ -96,7 +106,7 @@ abstract class ClientLink extends Connection {
 
     @Override
     protected final void onGone() {
-        redial().onClosed(link);
+        reconnector().onClosed(link);
     }
 
     private void giveUp() {
@@ -104,7 +114,7 @@ abstract class ClientLink extends Connection {
                 new SluiceException(
                         SluiceException.Reason.TIMEOUT,
                         "nothing at " + link.describe() + " has answered the handshake within "
-                                + Deadline.spell(session.client.config().connectTimeout())
+                                + Deadline.spell(session.client.settings().connectTimeout())
                                 + "; check that it is a Sluice hub, and not suspended"),
                 0);
     }

@@ -1,32 +1,43 @@
 package dev.sluice.core.session;
 
+import dev.sluice.Capability;
 import dev.sluice.Gap;
+import dev.sluice.SluiceException;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.client.Client;
-import dev.sluice.core.client.DeliveryBatch;
-import dev.sluice.core.client.Mailbox;
+import dev.sluice.client.Client;
+import dev.sluice.client.DeliveryQueue;
+import dev.sluice.client.Position;
+import dev.sluice.client.Progress;
+import dev.sluice.core.io.Alarm;
+import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.Connection;
 import dev.sluice.core.wire.Cursor;
-import dev.sluice.core.wire.Envelope;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
 import dev.sluice.core.wire.Wire;
+import dev.sluice.runtime.Backoff;
+import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription as the client's reader loop sees it: what has arrived, and how much more may. It belongs to that loop. */
-final class ClientSubscription {
-    final Mailbox mailbox;
+final class ClientSubscription implements EventDecoder.Sink {
+    /** From this hold on, the hub keeps events until they are handled, and so must hear of that promptly. */
+    private static final Duration DURABLE_HOLD = Duration.ofMinutes(1);
+
+    final DeliveryQueue queue;
     int id;
 
     private final Client client;
-    private final Receiving receiving;
-    private final DeliveryBatch.Chain arrived = new DeliveryBatch.Chain();
-    private final ByteBuffer lengths = ByteBuffer.allocate(Long.BYTES);
+    private final Loop loop;
+    private final SubscriptionTable table;
+    private final EventDecoder decoder = new EventDecoder(this);
+    private final Alarm retry;
+    private final Backoff backoff;
 
     private Requests.Start start;
     private long epoch;
@@ -38,46 +49,52 @@ final class ClientSubscription {
     private int maxEventSize;
     private long window;
 
-    /** The bytes of all events posted, and how many of them came before this connection or are owed by an aborted one. */
-    private long posted;
+    /** The bytes of all the events that were ever queued. */
+    private long queuedBytes;
 
+    /** Turns bytes handled into bytes sent on this connection: those queued before it, less those sent and never queued. */
     private long creditBase;
-    private long consumed;
+
     private boolean reportDue;
     private boolean unposted;
 
-    private byte @Nullable [] partial;
-    private int filled;
+    /** The hub's last reason for refusing it, while it is asking again. */
+    private @Nullable SluiceException refusal;
 
-    ClientSubscription(Client client, Receiving receiving, Mailbox mailbox) {
+    ClientSubscription(Client client, Loop reader, SubscriptionTable table, DeliveryQueue queue) {
         this.client = client;
-        this.receiving = receiving;
-        this.mailbox = mailbox;
-        SubscribeOptions options = mailbox.options();
+        this.loop = reader;
+        this.table = table;
+        this.queue = queue;
+        this.retry = new Alarm(reader, () -> table.request(this));
+        this.backoff = new Backoff(reader::jitter);
+        SubscribeOptions options = queue.options();
         Cursor cursor = options.cursor().map(Cursor::parse).orElse(Cursor.NONE);
         this.epoch = cursor.epoch();
         this.position = cursor.position();
         this.start =
                 epoch != 0 ? Requests.Start.CURSOR : options.isFromStart() ? Requests.Start.OLDEST : Requests.Start.NOW;
-        mailbox.advance(cursor);
+        queue.advance(place());
     }
 
     Requests.Subscribe request(Greetings.Welcome hub) {
         hubEpoch = hub.epoch();
         maxEventSize = hub.maxEventSize();
-        // What a handler has queued may come back as its output, so it must be small beside the log.
-        window = Math.max(1, Math.min(client.config().window(), hub.logSize() / 16));
-        mailbox.watch(Math.max(1, window / 4), urgent -> client.reader().execute(() -> receiving.report(this, urgent)));
-        creditBase = posted;
-        Duration hold = mailbox.options().hold().orElse(client.config().hold());
+        window = client.flowControl().window();
+        Duration hold = queue.options().hold().orElse(client.settings().hold());
+        queue.watch(
+                Math.max(1, window / 4),
+                hold.compareTo(DURABLE_HOLD) >= 0,
+                urgent -> loop.execute(() -> table.report(this, urgent)));
+        creditBase = queuedBytes;
         return new Requests.Subscribe(
                 id,
                 start,
                 new Cursor(epoch, position),
                 count,
-                credit(mailbox.report()),
+                credit(queue.progress()),
                 hold.toDays() < 365 ? hold.plusNanos(999_999) : Duration.ofDays(365),
-                mailbox.options().patterns());
+                queue.options().patterns());
     }
 
     void onSubscribed(Replies.Subscribed reply) {
@@ -91,31 +108,76 @@ final class ClientSubscription {
         position = reply.position();
         Gap.Cause cause = reply.gap();
         if (cause == null) {
-            mailbox.advance(new Cursor(epoch, position));
+            queue.advance(place());
         } else {
-            mailbox.post(new Gap(cause, OptionalLong.empty()), new Cursor(epoch, position));
+            queue.post(new Gap(cause, OptionalLong.empty()), place());
         }
-        mailbox.onLive();
+        queue.onLive();
+        if (refusal != null) {
+            refusal = null;
+            backoff.reset();
+            warn("the hub has let it in again");
+        }
         if (resumed) {
-            receiving.report(this, true);
+            table.report(this, true);
         }
+    }
+
+    /** Is told that the hub refuses it, and says whether it will ask again. */
+    boolean retryLater(SluiceException reason) {
+        if (start != Requests.Start.RESUME || !queue.options().capabilities().contains(Capability.RETRY_WHEN_REFUSED)) {
+            return false;
+        }
+        onCut();
+        if (refusal == null || !Objects.equals(refusal.getMessage(), reason.getMessage())) {
+            warn("the hub refuses it, so it gets nothing for now and keeps asking: " + reason.getMessage());
+        }
+        refusal = reason;
+        retry.ensure(backoff.nextNanos(SluiceException.Reason.DENIED, 0));
+        return true;
+    }
+
+    void warn(String text) {
+        client.warn(
+                "The subscription to " + Text.quote(queue.options().patterns().get(0)) + ": " + text);
     }
 
     void onBytes(ByteBuffer in) {
         requireLive();
-        while (in.hasRemaining()) {
-            take(in);
+        decoder.read(in, maxEventSize);
+    }
+
+    @Override
+    public void onEvents(byte[] bytes, int events, long end) {
+        position = end;
+        count += events;
+        queuedBytes += bytes.length;
+        queue.stage(new EventBatch(bytes, events, epoch, end));
+        if (!unposted) {
+            unposted = true;
+            table.postLater(this);
         }
+    }
+
+    @Override
+    public void onNoRoom(int size, long end) {
+        position = end;
+        count++;
+        creditBase -= size;
+        queue.post(new Gap(Gap.Cause.UNREADABLE, OptionalLong.of(1)), place());
+        warn("an event of " + size + " bytes is lost, since the heap has no room for it; raise -Xmx,"
+                + " or lower maxEventSize on the hub");
+        table.report(this, true);
     }
 
     /** Hands what has arrived to the consumer. Once for each read is enough, and each time may cost a thread's wake-up. */
     void post() {
         if (unposted) {
             unposted = false;
-            mailbox.post(arrived);
+            queue.postStaged();
             if (!reportDue) {
                 reportDue = true;
-                receiving.report(this, false);
+                table.report(this, false);
             }
         }
     }
@@ -124,123 +186,56 @@ final class ClientSubscription {
         requireLive();
         post();
         position = mark.position();
-        mailbox.advance(new Cursor(epoch, position));
+        queue.advance(place());
         if (mark.probe()) {
-            receiving.report(this, true);
+            table.report(this, true);
         }
     }
 
-    void onJump(Replies.GapFrame jump) {
+    void onGap(Replies.GapFrame gap) {
         requireLive();
         post();
-        creditBase -= partial != null ? filled : lengths.position();
-        dropPartial();
-        position = jump.position();
-        if (jump.count() > count) {
-            mailbox.post(
-                    new Gap(Gap.Cause.OVERRUN, OptionalLong.of(jump.count() - count)), new Cursor(epoch, position));
-            count = jump.count();
+        creditBase -= decoder.abandon();
+        position = gap.position();
+        if (gap.count() > count) {
+            queue.post(new Gap(Gap.Cause.OVERRUN, OptionalLong.of(gap.count() - count)), place());
+            count = gap.count();
         } else {
-            mailbox.advance(new Cursor(epoch, position));
+            queue.advance(place());
         }
-        receiving.report(this, true);
+        table.report(this, true);
     }
 
     void onCut() {
         post();
         live = false;
-        dropPartial();
+        retry.cancel();
+        decoder.abandon();
     }
 
     void reportTo(Connection connection) {
         reportDue = false;
-        if (!live) {
-            return;
-        }
-        Mailbox.Report report = mailbox.report();
-        connection.send(new Requests.Progress(
-                id,
-                position,
-                count,
-                credit(report),
-                report.queuedEvents(),
-                report.oldestMillis(),
-                report.republishes(),
-                position));
-        if (report.republishes()) {
-            client.outbox().onConsumed(report.consumedBytes() - consumed);
-        }
-        consumed = report.consumedBytes();
-    }
-
-    private long credit(Mailbox.Report report) {
-        return Math.max(0, report.consumedBytes() + window - creditBase);
-    }
-
-    private void take(ByteBuffer in) {
-        byte[] event = partial;
-        if (event == null) {
-            if (lengths.position() == 0 && in.remaining() >= Long.BYTES) {
-                if (takeWhole(in)) {
-                    return;
-                }
-                event = new byte[Envelope.checkedSize(in, in.position(), maxEventSize)];
-                filled = 0;
-            } else if (lengths.put(in.get()).hasRemaining()) {
-                return;
-            } else {
-                event = Arrays.copyOf(lengths.array(), Envelope.checkedSize(lengths, 0, maxEventSize));
-                filled = Long.BYTES;
-                lengths.clear();
-            }
-        }
-        int step = Math.min(event.length - filled, in.remaining());
-        in.get(event, filled, step);
-        filled += step;
-        partial = filled < event.length ? event : null;
-        if (partial == null) {
-            add(event, 1, 0);
+        if (live) {
+            Progress progress = queue.progress();
+            Position handled = progress.handled();
+            connection.send(new Requests.Progress(
+                    id,
+                    position,
+                    count,
+                    credit(progress),
+                    progress.queuedEvents(),
+                    progress.oldestMillis(),
+                    progress.republishes(),
+                    handled.epoch() == epoch ? Math.min(handled.offset(), position) : 0));
         }
     }
 
-    /** Takes the small events that are here whole, if there are any, as one batch. */
-    private boolean takeWhole(ByteBuffer in) {
-        int first = in.position();
-        int stop = Math.min(in.limit(), first + EventBatch.MAX_SHARED_BYTES);
-        int events = 0;
-        int last = first;
-        int end = first;
-        while (stop - end >= Long.BYTES) {
-            int size = Envelope.checkedSize(in, end, maxEventSize);
-            if (size > stop - end) {
-                break;
-            }
-            events++;
-            last = end;
-            end += size;
-        }
-        if (events > 0) {
-            byte[] bytes = new byte[end - first];
-            in.get(bytes);
-            add(bytes, events, last - first);
-        }
-        return events > 0;
+    private Position place() {
+        return new Position(epoch, position);
     }
 
-    private void add(byte[] bytes, int events, int lastAt) {
-        position = ReceivedEvent.longAt(bytes, lastAt + Envelope.END);
-        count += events;
-        posted += bytes.length;
-        arrived.add(new EventBatch(bytes, events, epoch, position));
-        if (!unposted) {
-            unposted = true;
-            receiving.postLater(this);
-        }
-    }
-
-    private void dropPartial() {
-        partial = null;
-        lengths.clear();
+    private long credit(Progress progress) {
+        return Math.max(0, progress.handledBytes() + window - creditBase);
     }
 
     private void requireLive() {

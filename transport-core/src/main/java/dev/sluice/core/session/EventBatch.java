@@ -1,7 +1,7 @@
 package dev.sluice.core.session;
 
 import dev.sluice.Delivery;
-import dev.sluice.core.client.DeliveryBatch;
+import dev.sluice.client.DeliveryBatch;
 import dev.sluice.core.wire.Envelope;
 
 /** Events that arrived together, in one array. Their objects are made on the consumer's thread, as it comes to them. */
@@ -32,7 +32,7 @@ final class EventBatch extends DeliveryBatch {
     }
 
     @Override
-    protected long handledPosition() {
+    protected long handledOffset() {
         return ReceivedEvent.longAt(bytes, handledAt + Envelope.END);
     }
 }

@@ -1,14 +1,14 @@
 package dev.sluice.core.session;
 
 import dev.sluice.Payload;
-import dev.sluice.core.client.Slots;
+import dev.sluice.client.PublishQueue;
 import dev.sluice.core.wire.Wire;
 import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
 /**
- * Turns the outbox's events into frames, a buffer at a time. An event goes on in the next frame or buffer wherever one
+ * Turns the publish queue's events into frames, a buffer at a time. An event goes on in the next frame or buffer wherever one
  * ends.
  */
 final class EventEncoder {
@@ -33,23 +33,23 @@ final class EventEncoder {
     }
 
     /** Encodes events before {@code end} while they fit, leaving room for one frame without a body. */
-    void encode(Slots slots, long end, ByteBuffer out, int limit) {
+    void encode(PublishQueue queue, long end, ByteBuffer out, int limit) {
         int stop = limit - Wire.FRAME_HEADER;
         while (index < end && stop - out.position() > Wire.FRAME_HEADER + MAX_HEAD) {
             int start = Wire.beginFrame(out, Wire.PUBLISH);
-            fillFrame(slots, end, out, Math.min(stop, start + Integer.BYTES + Wire.MAX_FRAME));
+            fillFrame(queue, end, out, Math.min(stop, start + Integer.BYTES + Wire.MAX_FRAME));
             Wire.endFrame(out, start);
         }
     }
 
-    private void fillFrame(Slots slots, long end, ByteBuffer out, int stop) {
+    private void fillFrame(PublishQueue queue, long end, ByteBuffer out, int stop) {
         while (index < end) {
-            Payload payload = slots.payload(index);
+            Payload payload = queue.payload(index);
             if (done < 0) {
                 if (stop - out.position() < MAX_HEAD) {
                     return;
                 }
-                encodeTag(slots.tag(index));
+                encodeTag(queue.tag(index));
                 out.putInt(payload.size()).putShort((short) tagLength).put(tag, 0, tagLength);
                 done = 0;
             }

@@ -1,19 +1,24 @@
 package dev.sluice.core.session;
 
+import dev.sluice.Capability;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.Status;
-import dev.sluice.core.client.Client;
+import dev.sluice.client.Client;
+import dev.sluice.client.DeliveryQueue;
+import dev.sluice.client.Position;
+import dev.sluice.client.Session;
+import dev.sluice.core.client.ClientLoops;
 import dev.sluice.core.client.Connectivity;
 import dev.sluice.core.client.Dialer;
-import dev.sluice.core.client.Mailbox;
-import dev.sluice.core.client.Redial;
-import dev.sluice.core.client.Session;
+import dev.sluice.core.client.Reconnector;
+import dev.sluice.core.wire.Cursor;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
 import dev.sluice.runtime.Deadline;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -24,11 +29,15 @@ import org.jspecify.annotations.Nullable;
 /** A client's two connections to a Sluice hub, and what they add up to. Thread-safe. */
 public final class NativeSession implements Session {
     final Client client;
+    final ClientLoops loops;
     final UUID id;
-    final Sending sending;
-    final Receiving receiving;
-    final Redial pull;
-    final Redial pub;
+    final ClaimSender claims;
+    final EventSender sender;
+    final SubscriptionTable subscriptions;
+    final StatusRequests statusRequests;
+    final SameHub sameHub = new SameHub();
+    final Reconnector pull;
+    final Reconnector pub;
 
     private final String address;
     private final Connectivity connectivity;
@@ -38,23 +47,26 @@ public final class NativeSession implements Session {
 
     /** Makes a session. The id must be random. */
     @SuppressWarnings("this-escape") // The parts only store the reference.
-    public NativeSession(Client client, String address, UUID id, Function<Role, Dialer> dialers) {
+    public NativeSession(Client client, ClientLoops loops, String address, UUID id, Function<Role, Dialer> dialers) {
         this.client = client;
+        this.loops = loops;
         this.address = address;
         this.id = id;
-        this.sending = new Sending(client);
-        this.receiving = new Receiving(client);
-        this.pull = new Redial(
-                client.writer(), dialers.apply(Role.PULL), link -> new PublishLink(this, link), this::onChange);
-        this.pub = new Redial(
-                client.reader(), dialers.apply(Role.PUB), link -> new SubscribeLink(this, link), this::onChange);
-        this.connectivity =
-                new Connectivity(client, address, List.of(pull, pub), Set.of(Reason.DENIED, Reason.UNREACHABLE));
+        this.claims = new ClaimSender(client.flowControl(), loops.reader());
+        this.sender = new EventSender(client.publishQueue(), loops.writer(), claims);
+        this.subscriptions = new SubscriptionTable(loops.reader());
+        // Reporting first makes the status show this client's own subscriptions as they are now.
+        this.statusRequests = new StatusRequests(subscriptions::reportAll);
+        this.pull = new Reconnector(
+                loops.writer(), dialers.apply(Role.PULL), link -> new PublishLink(this, link), this::onChange);
+        this.pub = new Reconnector(
+                loops.reader(), dialers.apply(Role.PUB), link -> new SubscribeLink(this, link), this::onChange);
+        this.connectivity = new Connectivity(client, List.of(pull, pub), Set.of(Reason.DENIED, Reason.UNREACHABLE));
     }
 
     @Override
-    public CompletableFuture<Void> start() {
-        return connectivity.start();
+    public void start() {
+        connectivity.start();
     }
 
     @Override
@@ -68,31 +80,46 @@ public final class NativeSession implements Session {
 
     @Override
     public void onQueued(int size) {
-        sending.onQueued(size);
+        sender.onQueued(size);
     }
 
     @Override
     public void onAwaited() {
-        sending.wake();
+        sender.wake();
     }
 
     @Override
-    public void subscribe(Mailbox mailbox) {
+    public void onClaimChanged() {
+        claims.wake();
+    }
+
+    @Override
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.RETRY_WHEN_REFUSED);
+    }
+
+    @Override
+    public void subscribe(DeliveryQueue queue) {
         throwIfSet(pubDenied);
-        var stream = new ClientSubscription(client, receiving, mailbox);
-        client.reader().execute(() -> receiving.add(stream));
+        var subscription = new ClientSubscription(client, loops.reader(), subscriptions, queue);
+        execute(() -> subscriptions.add(subscription));
     }
 
     @Override
-    public void unsubscribe(Mailbox mailbox) {
-        client.reader().execute(() -> receiving.remove(mailbox));
+    public void unsubscribe(DeliveryQueue queue) {
+        execute(() -> subscriptions.remove(queue));
+    }
+
+    @Override
+    public String cursor(Position position) {
+        return new Cursor(position.epoch(), position.offset()).toString();
     }
 
     @Override
     public CompletableFuture<Status> status() {
         throwIfSet(pubDenied);
         var answer = new CompletableFuture<Status>();
-        client.reader().execute(() -> receiving.askStatus(answer));
+        execute(() -> statusRequests.add(answer));
         return answer;
     }
 
@@ -110,20 +137,39 @@ public final class NativeSession implements Session {
     }
 
     @Override
-    public CompletableFuture<Void> stop(long timeoutNanos) {
+    public CompletableFuture<Void> stop(Duration timeout) {
         var bye = new SluiceException(Reason.CLOSED, "the client closed");
-        return CompletableFuture.allOf(
-                pull.stop(timeoutNanos, () -> sending.close(bye, timeoutNanos)),
-                pub.stop(timeoutNanos, () -> receiving.close(bye, timeoutNanos)));
+        long nanos = timeout.toNanos();
+        return CompletableFuture.allOf(pull.stop(nanos, () -> sender.close(bye, nanos)), pub.stop(nanos, () -> {
+            subscriptions.close(bye, nanos);
+            denyReading(new SluiceException(Reason.CLOSED, "the bus is closed"));
+        }));
     }
 
-    void onWelcome(Greetings.Welcome welcome) {
+    @Override
+    public void release(Duration timeout) {
+        loops.release().accept(Deadline.after(timeout));
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        loops.reader().execute(task);
+    }
+
+    void onWelcome(ClientLink link, Greetings.Welcome welcome) {
         maxEventSize = welcome.maxEventSize();
+        client.flowControl().setLogSize(welcome.logSize());
+        sameHub.onUp(link, welcome.hubId());
+    }
+
+    private void denyReading(@Nullable SluiceException reason) {
+        subscriptions.deny(reason);
+        statusRequests.deny(reason);
     }
 
     private synchronized void onChange() {
-        Redial.Standing pullNow = pull.standing();
-        Redial.Standing pubNow = pub.standing();
+        Reconnector.Standing pullNow = pull.standing();
+        Reconnector.Standing pubNow = pub.standing();
         if (!pullNow.up() && !pubNow.up()) {
             // The next hub may have another cap, and refuses by itself what is over it.
             maxEventSize = Wire.MAX_EVENT;
@@ -133,9 +179,11 @@ public final class NativeSession implements Session {
         SluiceException noPub = pullNow.everUp() ? pubNow.denial() : null;
         pullDenied = noPull;
         pubDenied = noPub;
-        client.writer().execute(() -> sending.deny(noPull));
-        client.reader().execute(() -> receiving.deny(noPub));
-        connectivity.onChange();
+        loops.writer().execute(() -> sender.deny(noPull));
+        loops.reader().execute(() -> denyReading(subscriptions.isConnected() ? null : noPub));
+        if (!sameHub.isSplit()) {
+            connectivity.onChange();
+        }
     }
 
     private static void throwIfSet(@Nullable SluiceException denial) {

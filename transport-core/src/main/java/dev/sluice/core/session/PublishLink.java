@@ -1,6 +1,6 @@
 package dev.sluice.core.session;
 
-import dev.sluice.core.client.Redial;
+import dev.sluice.core.client.Reconnector;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Outcomes;
@@ -10,33 +10,33 @@ import java.nio.ByteBuffer;
 
 /** A client's pull connection. It belongs to the writer loop. */
 final class PublishLink extends ClientLink {
-    private final Sending sending;
+    private final EventSender sender;
 
     PublishLink(NativeSession session, Link link) {
-        super(session, link, session.client.writer());
-        this.sending = session.sending;
+        super(session, link, session.loops.writer());
+        this.sender = session.sender;
     }
 
     @Override
-    Redial redial() {
+    Reconnector reconnector() {
         return session.pull;
     }
 
     @Override
     Greetings.Hello hello() {
-        return hello(Role.PULL, sending.epoch(), sending.hubSession(), sending.settled());
+        return hello(Role.PULL, sender.epoch(), sender.hubSession(), sender.settled());
     }
 
     @Override
     void onWelcome(Greetings.Welcome welcome) {
-        sending.attach(this, welcome);
+        sender.attach(this, welcome);
     }
 
     @Override
     boolean onLaterMessage(int type, ByteBuffer body) {
         switch (type) {
-            case Wire.ACK -> sending.onAck(Outcomes.Ack.read(body));
-            case Wire.REFUSED -> sending.onRefused(Outcomes.Refused.read(body));
+            case Wire.ACK -> sender.onAck(Outcomes.Ack.read(body));
+            case Wire.REFUSED -> sender.onRefused(Outcomes.Refused.read(body));
             default -> {
                 return false;
             }
@@ -46,12 +46,11 @@ final class PublishLink extends ClientLink {
 
     @Override
     public void onDrained() {
-
-        sending.wake();
+        sender.wake();
     }
 
     @Override
     void onCut() {
-        sending.detach();
+        sender.detach();
     }
 }

@@ -1,7 +1,8 @@
 package dev.sluice.core.session;
 
-import dev.sluice.core.client.Redial;
+import dev.sluice.core.client.Reconnector;
 import dev.sluice.core.io.Link;
+import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Replies;
@@ -11,15 +12,15 @@ import java.nio.ByteBuffer;
 
 /** A client's pub connection. It belongs to the reader loop, and never stops reading: credit bounds what can come. */
 final class SubscribeLink extends ClientLink {
-    private final Receiving receiving;
+    private final SubscriptionTable subscriptions;
 
     SubscribeLink(NativeSession session, Link link) {
-        super(session, link, session.client.reader());
-        this.receiving = session.receiving;
+        super(session, link, session.loops.reader());
+        this.subscriptions = session.subscriptions;
     }
 
     @Override
-    Redial redial() {
+    Reconnector reconnector() {
         return session.pub;
     }
 
@@ -30,15 +31,19 @@ final class SubscribeLink extends ClientLink {
 
     @Override
     void onWelcome(Greetings.Welcome welcome) {
-        receiving.attach(this, welcome);
+        subscriptions.attach(this, welcome);
+        session.statusRequests.attach(this);
+        if (Features.has(welcome.features(), Features.TRANSIT)) {
+            session.claims.attach(this);
+        }
     }
 
     @Override
-    public void onEvents(int type, int subscription, ByteBuffer bytes) {
+    public void onEvents(int type, int id, ByteBuffer bytes) {
         if (type != Wire.DELIVER) {
-            super.onEvents(type, subscription, bytes);
+            super.onEvents(type, id, bytes);
         }
-        receiving.with(subscription, stream -> stream.onBytes(bytes));
+        subscriptions.with(id, subscription -> subscription.onBytes(bytes));
         bytes.position(bytes.limit());
     }
 
@@ -47,20 +52,28 @@ final class SubscribeLink extends ClientLink {
         switch (type) {
             case Wire.SUBSCRIBED -> {
                 Replies.Subscribed reply = Replies.Subscribed.read(body);
-                receiving.with(reply.id(), stream -> stream.onSubscribed(reply));
+                subscriptions.with(reply.id(), subscription -> subscription.onSubscribed(reply));
             }
             case Wire.MARK -> {
                 Replies.Mark mark = Replies.Mark.read(body);
-                receiving.with(mark.id(), stream -> stream.onMark(mark));
+                subscriptions.with(mark.id(), subscription -> subscription.onMark(mark));
             }
             case Wire.GAP -> {
-                Replies.GapFrame jump = Replies.GapFrame.read(body);
-                receiving.with(jump.id(), stream -> stream.onJump(jump));
+                Replies.GapFrame gap = Replies.GapFrame.read(body);
+                subscriptions.with(gap.id(), subscription -> subscription.onGap(gap));
             }
-            case Wire.JAMMED -> receiving.with(body.getInt(), stream -> stream.mailbox.onJammed());
+            case Wire.JAMMED -> subscriptions.with(body.getInt(), subscription -> subscription.queue.onJammed());
             case Wire.THROTTLE -> onThrottle(body.getInt());
-            case Wire.REJECTED -> receiving.onRejected(Replies.Rejected.read(body));
-            case Wire.STATUS -> receiving.onStatusPart(Replies.StatusPart.read(body));
+            case Wire.PRESSURE -> onPressure(body.getInt());
+            case Wire.WARNING -> {
+                Replies.Warning warning = Replies.Warning.read(body);
+                subscriptions.with(warning.id(), subscription -> subscription.warn(warning.text()));
+            }
+            case Wire.REJECTED -> onRejected(Replies.Rejected.read(body));
+            case Wire.STATUS -> {
+                subscriptions.postAll();
+                session.statusRequests.onPart(Replies.StatusPart.read(body));
+            }
             default -> {
                 return false;
             }
@@ -68,8 +81,22 @@ final class SubscribeLink extends ClientLink {
         return true;
     }
 
+    private void onRejected(Replies.Rejected rejected) {
+        if (rejected.id() == 0) {
+            session.statusRequests.onRejected(rejected.reason());
+        } else {
+            subscriptions.with(
+                    rejected.id(), subscription -> subscriptions.onRejected(subscription, rejected.reason()));
+        }
+    }
+
+    /** The field is unsigned. */
+    private void onPressure(int level) {
+        session.client.flowControl().setPressure(level < 0 ? Integer.MAX_VALUE : level);
+    }
+
     private void onThrottle(int number) {
-        session.client.outbox().throttle(number != 0);
+        session.client.flowControl().throttle(number != 0);
         if (number != 0) {
             send(new Message.Brief(Wire.THROTTLE, number));
         }
@@ -77,17 +104,21 @@ final class SubscribeLink extends ClientLink {
 
     @Override
     protected void onBatchEnd() {
-        receiving.postAll();
+        subscriptions.postAll();
     }
 
     @Override
     public void onDrained() {
-
-        receiving.reportSoon();
+        session.claims.onDrained();
+        subscriptions.reportSoon();
     }
 
     @Override
     void onCut() {
-        receiving.detach();
+        subscriptions.detach();
+        session.statusRequests.detach();
+        session.claims.detach();
+        session.client.flowControl().throttle(false);
+        session.client.flowControl().setPressure(0);
     }
 }

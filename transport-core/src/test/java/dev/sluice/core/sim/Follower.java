@@ -2,11 +2,13 @@ package dev.sluice.core.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Bus;
 import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Gap;
+import dev.sluice.Inbox;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.client.Mailbox;
+import dev.sluice.consumer.ConsumerState;
 import dev.sluice.core.hub.LogTap;
 import dev.sluice.core.wire.Cursor;
 import dev.sluice.syntax.Glob;
@@ -20,7 +22,9 @@ import java.util.Optional;
 final class Follower {
     static final Duration FOR_EVER = Duration.ofDays(1);
 
-    final Mailbox mailbox;
+    final SubscribeOptions options;
+    final ConsumerState thread = ConsumerState.ofPoller();
+    Inbox inbox;
     final boolean republishes;
 
     private final World world;
@@ -34,13 +38,16 @@ final class Follower {
     private boolean exact = true;
 
     @SuppressWarnings("FutureReturnValueIgnored") // A subscription that never goes live is never complete.
-    Follower(World world, SimHub hub, SubscribeOptions options) {
+    Follower(World world, SimHub hub, Bus bus, SubscribeOptions options) {
         this.world = world;
         this.hub = hub;
-        this.mailbox = new Mailbox(options);
+        this.options = options;
         this.republishes = world.chance(3);
         this.patterns = options.patterns().stream().map(Glob::compile).toList();
-        mailbox.live().thenRun(() -> place = Cursor.parse(options.cursor().orElse(mailbox.cursor())));
+        bus.inboxAsync(options).thenAccept(live -> {
+            inbox = live;
+            place = Cursor.parse(options.cursor().orElse(live.cursor()));
+        });
     }
 
     boolean consume() {
@@ -52,7 +59,7 @@ final class Follower {
 
     boolean poll(int most) {
         for (int taken = 0; taken < most; taken++) {
-            Delivery delivery = mailbox.poll(Duration.ZERO);
+            Delivery delivery = inbox == null ? null : SimSession.as(thread, () -> inbox.poll(Duration.ZERO));
             if (delivery instanceof Event event) {
                 onEvent(event);
             } else if (delivery instanceof Gap gap) {
@@ -68,7 +75,7 @@ final class Follower {
         if (place == null) {
             return false;
         }
-        Cursor now = Cursor.parse(mailbox.cursor());
+        Cursor now = Cursor.parse(inbox.cursor());
         return now.epoch() == hub.epoch && (!exact || place.epoch() == hub.epoch) && next(exact ? place : now) == null;
     }
 
@@ -90,13 +97,13 @@ final class Follower {
 
     private void onGap(Gap gap) {
         if (gap.lost().isEmpty()) {
-            boolean storedCursor = gap.cause() == Gap.Cause.CURSOR_TOO_OLD
-                    && mailbox.options().cursor().isPresent();
+            boolean storedCursor =
+                    gap.cause() == Gap.Cause.CURSOR_TOO_OLD && options.cursor().isPresent();
             assertThat(hub.crashed || storedCursor).as("%s has a reason", gap).isTrue();
             exact = false;
             return;
         }
-        assertThat(mailbox.options().hold()).as("%s despite the hold", gap).isNotEqualTo(Optional.of(FOR_EVER));
+        assertThat(options.hold()).as("%s despite the hold", gap).isNotEqualTo(Optional.of(FOR_EVER));
         assertThat(gap.lost().getAsLong()).isPositive();
         for (long left = gap.lost().getAsLong(); exact && left > 0; left--) {
             LogTap.Entry lost = next(place);

@@ -2,19 +2,17 @@ package dev.sluice.core.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Bus;
 import dev.sluice.Data;
 import dev.sluice.Delivery;
 import dev.sluice.Event;
+import dev.sluice.Inbox;
 import dev.sluice.Options;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.client.Client;
-import dev.sluice.core.client.ClientConfig;
 import dev.sluice.core.client.Dialer;
-import dev.sluice.core.client.Mailbox;
-import dev.sluice.core.client.Outbox;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.session.NativeSession;
 import dev.sluice.core.wire.Cursor;
@@ -24,9 +22,6 @@ import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
 import dev.sluice.core.wire.Role;
-import dev.sluice.runtime.Announcer;
-import dev.sluice.runtime.RateLimitedLog;
-import dev.sluice.syntax.Settings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -34,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 
 /**
@@ -144,41 +140,32 @@ public final class FuzzTarget {
     private static final class Witness {
         final NativeSession session;
 
-        private final Mailbox mailbox =
-                new Mailbox(SubscribeOptions.of("witness").fromStart());
-        private final Outbox outbox;
+        private final Bus bus;
+        private final CompletableFuture<Inbox> inbox;
 
-        @SuppressWarnings("FutureReturnValueIgnored") // It connects lazily.
         Witness(World world, Function<Role, Dialer> dialers) {
-            var config = ClientConfig.of(new Settings(Map.of("name", "witness")));
-            var notices = new RateLimitedLog("sim", line -> {});
-            var announcer = new Announcer(Options.defaults(), Runnable::run, notices);
-            outbox = new Outbox(config.queueSize(), Runnable::run, notices);
-            var client = new Client(config, world.newLoop(), world.newLoop(), outbox, announcer, notices);
-            session = new NativeSession(client, "sim", new UUID(2, 2), dialers);
-            session.subscribe(mailbox);
-            session.start();
+            var client = new SimSession(world, Map.of("name", "witness"), Options.defaults(), dialers);
+            session = client.session;
+            bus = client.bus;
+            inbox = bus.inboxAsync(SubscribeOptions.of("witness").fromStart());
         }
 
         CompletableFuture<Void> publish() {
-            var receipt = new CompletableFuture<Void>();
-            outbox.offer("witness", Payload.of(Map.of()), false, receipt);
-            session.onQueued(1);
-            return receipt;
+            return bus.publishWithReceipt("witness", Payload.of(Map.of()), Duration.ZERO);
         }
 
         /** Takes and reads everything that has arrived. */
         int events() {
             int events = 0;
             try {
-                for (Delivery next = mailbox.poll(Duration.ZERO); next != null; next = mailbox.poll(Duration.ZERO)) {
+                for (Delivery next = SimSession.poll(inbox); next != null; next = SimSession.poll(inbox)) {
                     if (next instanceof Event event) {
                         assertThat(List.of(event.tag(), event.sender(), event.cursor(), event.payload()))
                                 .hasSize(4);
                         events++;
                     }
                 }
-            } catch (SluiceException rejected) {
+            } catch (SluiceException | CompletionException rejected) {
                 return 0;
             }
             return events;

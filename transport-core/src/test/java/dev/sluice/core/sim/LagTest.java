@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.Payload;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.client.Mailbox;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -38,13 +37,12 @@ class LagTest {
 
     @Test
     void theLogSaysOnceThatPublishersAreWaitingAndOnceThatItHasCaughtUp() {
-        var mailbox = new Mailbox(SubscribeOptions.of("in").withHold(Duration.ofHours(1)));
         var client = new SimSession(world, hub, Map.of("name", "auditor"));
-        client.session.subscribe(mailbox);
+        var inbox = client.bus.inboxAsync(SubscribeOptions.of("in").withHold(Duration.ofHours(1)));
         run(100, () -> {});
 
         run(4_000, () -> {
-            if (client.outbox.end() < 200) {
+            if (client.queue.end() < 200) {
                 publish(client);
             }
         });
@@ -52,7 +50,7 @@ class LagTest {
         run(60_000, () -> {});
         assertThat(lines()).singleElement().asString().contains("fallen behind", "auditor", "waited 5s", "hold of 1h");
 
-        run(2_000, () -> mailbox.poll(Duration.ZERO));
+        run(2_000, () -> SimSession.poll(inbox));
         assertThat(lines()).hasSize(2).last().asString().contains("caught up", "auditor");
     }
 
@@ -60,8 +58,7 @@ class LagTest {
     void aSuspendedSubscriberLagsByMoreThanTheLogReaches() {
         world.pass(MILLISECOND);
         var suspended = new SimSession(world, hub, Map.of("name", "suspended"));
-        var mailbox = new Mailbox(SubscribeOptions.of("in").withHold(Duration.ZERO));
-        suspended.session.subscribe(mailbox);
+        var inbox = suspended.bus.inboxAsync(SubscribeOptions.of("in").withHold(Duration.ZERO));
         var publisher = new SimSession(world, hub, Map.of("name", "publisher"));
         run(100, () -> {});
 
@@ -71,7 +68,7 @@ class LagTest {
         Status status = status();
         assertThat(status.log().reach()).isLessThan(Duration.ofSeconds(1));
         assertThat(feedIn(status).oldestAge()).isGreaterThan(Duration.ofMillis(1_900));
-        run(3_000, () -> mailbox.poll(Duration.ZERO));
+        run(3_000, () -> SimSession.poll(inbox));
         assertThat(feedIn(status()).oldestAge()).as("after it has caught up").isZero();
     }
 
@@ -89,7 +86,7 @@ class LagTest {
     }
 
     private static void publish(SimSession client) {
-        client.outbox.offer("in", Payload.wrap(new byte[1000]), false, null);
+        client.bus.tryPublish("in", Payload.wrap(new byte[1000]));
         client.session.onAwaited();
     }
 

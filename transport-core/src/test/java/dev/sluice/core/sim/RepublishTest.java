@@ -6,12 +6,10 @@ import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Payload;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.client.Mailbox;
-import dev.sluice.core.client.Outbox;
-import dev.sluice.core.client.Republishing;
-import dev.sluice.core.session.NativeSession;
+import dev.sluice.consumer.ConsumerState;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -29,31 +27,26 @@ class RepublishTest {
         var hub = new SimHub(world, LOG_SIZE);
         Payload payload = Payload.wrap(new byte[Math.min(LOG_SIZE / 16, hub.config.maxEventSize())]);
         var client = new SimSession(world, hub, Map.of("name", "relay"));
-        Outbox outbox = client.outbox;
-        NativeSession session = client.session;
         SimLoop reader = client.reader;
-        var mailbox = new Mailbox(SubscribeOptions.of("in").withHold(Follower.FOR_EVER));
-        session.subscribe(mailbox);
+        var inbox = client.bus.inboxAsync(SubscribeOptions.of("in").withHold(Follower.FOR_EVER));
+        ConsumerState relay = ConsumerState.ofPoller();
 
         int flooded = 0;
         int republished = 0;
-        long flushed = 0;
+        CompletableFuture<Void> flushed = CompletableFuture.completedFuture(null);
         Delivery inHand = null;
-        for (int step = 0; step < 1_000_000 && republished < EVENTS; step++) {
-            if (mailbox.live().isDone() && flooded < EVENTS && outbox.offer("in", payload, false, null)) {
+        for (int step = 0; step < 2_000_000 && republished < EVENTS; step++) {
+            if (inbox.isDone() && flooded < EVENTS && client.bus.tryPublish("in", payload)) {
                 flooded++;
             }
-            inHand = (inHand != null || outbox.first() < flushed) ? inHand : mailbox.poll(Duration.ZERO);
-            if (inHand != null) {
-                Republishing.mark(mailbox);
-                if (outbox.offer("out", ((Event) inHand).payload(), true, null)) {
-                    inHand = null;
-                    republished++;
-                    flushed = outbox.end();
-                }
+            if (inbox.isDone() && inHand == null && flushed.isDone()) {
+                inHand = SimSession.as(relay, () -> inbox.join().poll(Duration.ZERO));
             }
-            if (world.chance(10)) {
-                session.onAwaited();
+            if (inHand instanceof Event event) {
+                flushed = SimSession.as(
+                        relay, () -> client.bus.publishWithReceipt("out", event.payload(), Duration.ZERO));
+                inHand = null;
+                republished++;
             }
             if (world.now >= reader.stalledUntil && world.chance(50)) {
                 reader.stalledUntil = world.now + 200 * MILLISECOND;

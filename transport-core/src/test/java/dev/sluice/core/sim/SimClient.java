@@ -2,14 +2,13 @@ package dev.sluice.core.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Bus;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.core.client.Outbox;
-import dev.sluice.core.client.Republishing;
+import dev.sluice.client.PublishQueue;
 import dev.sluice.core.hub.LogTap;
-import dev.sluice.core.session.NativeSession;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,8 +30,8 @@ final class SimClient {
     private final World world;
     private final SimHub hub;
     private final String name;
-    private final Outbox outbox;
-    private final NativeSession session;
+    private final PublishQueue queue;
+    private final Bus bus;
     private final int typicalSize;
     private final int receiptOneIn;
     private final List<Published> published = new ArrayList<>();
@@ -54,8 +53,8 @@ final class SimClient {
                         "" + world.skewed(1 << 20),
                         "peerTimeout",
                         "3s"));
-        this.outbox = client.outbox;
-        this.session = client.session;
+        this.queue = client.queue;
+        this.bus = client.bus;
         this.typicalSize = world.pick(List.of(100, 10_000, hub.config.maxEventSize()));
         this.receiptOneIn = world.pick(List.of(1, 50));
     }
@@ -64,20 +63,20 @@ final class SimClient {
         if (followers.size() < 4 && world.chance(100)) {
             subscribe();
         } else if (!followers.isEmpty() && world.chance(2000)) {
-            Follower leaving = followers.remove(world.random.nextInt(followers.size()));
-            session.unsubscribe(leaving.mailbox);
-            if (!leaving.mailbox.cursor().isEmpty()) {
+            Follower leaving = world.pick(followers);
+            if (leaving.inbox != null) {
+                followers.remove(leaving);
                 leaving.poll(Integer.MAX_VALUE);
-                follow(leaving.mailbox.options().after(leaving.mailbox.cursor()));
+                leaving.inbox.close();
+                follow(leaving.options.after(leaving.inbox.cursor()));
             }
         } else if (!followers.isEmpty() && world.chance(2)) {
             Follower follower = world.pick(followers);
             if (follower.consume() && follower.republishes) {
-                Republishing.mark(follower.mailbox);
-                publish(true);
+                SimSession.as(follower.thread, this::publish);
             }
         } else {
-            for (int burst = world.skewed(40); burst > 0 && publish(false); ) {
+            for (int burst = world.skewed(40); burst > 0 && publish(); ) {
                 burst--;
             }
         }
@@ -89,7 +88,9 @@ final class SimClient {
     }
 
     boolean isComplete() {
-        return outbox.first() == outbox.end() && followers.stream().allMatch(Follower::isComplete);
+        return published.stream().allMatch(event -> event.receipt == null || event.receipt.isDone())
+                && queue.first() == queue.end()
+                && followers.stream().allMatch(Follower::isComplete);
     }
 
     void checkOutcomes() {
@@ -127,19 +128,24 @@ final class SimClient {
         }
     }
 
-    private boolean publish(boolean handler) {
+    private boolean publish() {
         String tag = world.pick(TOPICS) + name + "/" + published.size();
         int max = hub.config.maxEventSize();
         byte[] bytes = new byte[world.chance(500) ? max + world.random.nextInt(2) : world.skewed(typicalSize + 1) - 1];
         for (int i = 0; i < bytes.length; i += 1 + i / 8) {
             bytes[i] = (byte) (published.size() + i);
         }
-        CompletableFuture<Void> receipt = world.chance(receiptOneIn) ? new CompletableFuture<>() : null;
-        if (!outbox.offer(tag, Payload.wrap(bytes), handler, receipt)) {
-            session.onAwaited();
+        CompletableFuture<Void> receipt = null;
+        try {
+            if (world.chance(receiptOneIn)) {
+                receipt = bus.publishWithReceipt(tag, Payload.wrap(bytes), Duration.ZERO);
+            } else if (!bus.tryPublish(tag, Payload.wrap(bytes))) {
+                return false;
+            }
+        } catch (SluiceException e) {
+            assertThat(e.reason()).isIn(Reason.QUEUE_FULL, bytes.length > max ? Reason.TOO_LARGE : null);
             return false;
         }
-        session.onQueued(bytes.length);
         Reason refusal = bytes.length > max ? Reason.TOO_LARGE : tag.startsWith(SimHub.DENIED) ? Reason.DENIED : null;
         published.add(new Published(tag, LogTap.hash(bytes), receipt, refusal));
         return true;
@@ -153,9 +159,7 @@ final class SimClient {
     }
 
     private void follow(SubscribeOptions options) {
-        var follower = new Follower(world, hub, options);
-        session.subscribe(follower.mailbox);
-        followers.add(follower);
+        followers.add(new Follower(world, hub, bus, options));
     }
 
     private record Published(String tag, Integer hash, CompletableFuture<Void> receipt, Reason refusal) {}

@@ -1,42 +1,76 @@
 package dev.sluice.core.sim;
 
+import dev.sluice.Bus;
+import dev.sluice.Delivery;
+import dev.sluice.Inbox;
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
-import dev.sluice.core.client.Client;
-import dev.sluice.core.client.ClientConfig;
-import dev.sluice.core.client.Outbox;
+import dev.sluice.client.Client;
+import dev.sluice.client.ClientSettings;
+import dev.sluice.client.PublishQueue;
+import dev.sluice.consumer.ConsumerState;
+import dev.sluice.core.client.ClientLoops;
+import dev.sluice.core.client.Dialer;
 import dev.sluice.core.session.NativeSession;
-import dev.sluice.runtime.Announcer;
-import dev.sluice.runtime.RateLimitedLog;
+import dev.sluice.core.wire.Role;
+import dev.sluice.runtime.Platform;
 import dev.sluice.syntax.Settings;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** A client's protocol side on simulated loops, dialling a simulated hub. A protocol error fails the test. */
+/** A real bus on simulated loops, dialling a simulated hub. */
 final class SimSession {
-    final Outbox outbox;
-    final NativeSession session;
+    final Bus bus;
     final SimLoop reader;
+    NativeSession session;
+    PublishQueue queue;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It connects lazily.
+    /** A protocol error fails the test. */
     SimSession(World world, SimHub hub, Map<String, String> settings) {
-        var config = ClientConfig.of(new Settings(settings));
-        var notices = new RateLimitedLog("sim", line -> {});
-        Options options = Options.defaults().withListener((state, cause) -> {
-            if (cause != null && cause.reason() == SluiceException.Reason.PROTOCOL) {
-                world.schedule(0, () -> {
-                    throw new AssertionError(cause);
-                });
-            }
-        });
-        outbox = new Outbox(config.queueSize(), Runnable::run, notices);
-        reader = world.newLoop();
-        var announcer = new Announcer(options, Runnable::run, notices);
-        session = new NativeSession(
-                new Client(config, reader, world.newLoop(), outbox, announcer, notices),
-                "sim",
-                new UUID(0, config.name().hashCode()),
+        this(
+                world,
+                settings,
+                Options.defaults().withListener((state, cause) -> {
+                    if (cause != null && cause.reason() == SluiceException.Reason.PROTOCOL) {
+                        world.schedule(0, () -> {
+                            throw new AssertionError(cause);
+                        });
+                    }
+                }),
                 role -> (loop, connected, failed) -> hub.dial(role, loop, connected, failed));
-        session.start();
+    }
+
+    SimSession(World world, Map<String, String> settings, Options options, Function<Role, Dialer> dialers) {
+        var lazy = new HashMap<>(settings);
+        lazy.put("lazy", "true");
+        var config = ClientSettings.of(new Settings(lazy));
+        reader = world.newLoop();
+        var loops = new ClientLoops(reader, world.newLoop(), deadline -> {});
+        bus = Client.simulate(new Platform(world.newLoop(), line -> {}, world::schedule), config, options, client -> {
+            queue = client.publishQueue();
+            session = new NativeSession(
+                    client, loops, "sim", new UUID(0, config.name().hashCode()), dialers);
+            return session;
+        });
+    }
+
+    /** Acts as the polling thread that has this state. Outside, the one real thread is an ordinary thread. */
+    static <T> T as(ConsumerState thread, Supplier<T> action) {
+        ConsumerState outer = ConsumerState.swap(thread);
+        try {
+            return action.get();
+        } finally {
+            ConsumerState.swap(outer);
+        }
+    }
+
+    /** Polls as a thread that does nothing else, once the inbox is live. */
+    static Delivery poll(CompletableFuture<Inbox> inbox) {
+        return inbox.isDone() ? as(null, () -> inbox.join().poll(Duration.ZERO)) : null;
     }
 }

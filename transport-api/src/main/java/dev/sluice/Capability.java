@@ -1,0 +1,22 @@
+package dev.sluice;
+
+/** Something that not every transport can do. Ask {@link Bus#supports} before using it. Later versions may add values. */
+public enum Capability {
+    /** {@link Bus#publishWithReceipt(String, Payload, java.time.Duration)}. */
+    RECEIPT_TIMEOUT("publishWithReceipt with a timeout"),
+    /** {@link SubscribeOptions#retryWhenRefused}. */
+    RETRY_WHEN_REFUSED("the option retryWhenRefused");
+
+    private final String use;
+
+    Capability(String use) {
+        this.use = use;
+    }
+
+    /** For transports: the exception with which one that lacks it refuses it by name. */
+    public SluiceException unsupported() {
+        return new SluiceException(
+                SluiceException.Reason.UNSUPPORTED,
+                "this transport does not support " + use + "; do without it unless Bus.supports(" + name() + ")");
+    }
+}

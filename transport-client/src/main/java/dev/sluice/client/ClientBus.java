@@ -1,0 +1,189 @@
+package dev.sluice.client;
+
+import dev.sluice.Bus;
+import dev.sluice.Capability;
+import dev.sluice.Handler;
+import dev.sluice.Inbox;
+import dev.sluice.Options;
+import dev.sluice.Payload;
+import dev.sluice.Status;
+import dev.sluice.SubscribeOptions;
+import dev.sluice.Subscription;
+import dev.sluice.consumer.Pressure;
+import dev.sluice.runtime.Announcer;
+import dev.sluice.runtime.Closer;
+import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.Platform;
+import dev.sluice.runtime.RateLimitedLog;
+import dev.sluice.runtime.SerialExecutor;
+import dev.sluice.runtime.WorkerPool;
+import dev.sluice.runtime.Workers;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Bus} over any session. It makes the parts, and passes each call to one of them. Thread-safe. */
+final class ClientBus implements Bus {
+    private static final int EAGER_HANDLER_THREADS = 16;
+    private static final int MAX_HANDLER_THREADS = 1024;
+
+    final ClientSettings settings;
+    final Workers workers;
+    final RateLimitedLog log;
+    final ConnectionState connection;
+    final Closer closer;
+    final Pressure pressure;
+    final Outbox outbox;
+    final Session session;
+    final Publisher publisher;
+    final RunningHandlers handlers = new RunningHandlers();
+    final Subscriptions subscriptions;
+
+    private final Callbacks callbacks;
+
+    ClientBus(
+            String address,
+            ClientSettings settings,
+            Options options,
+            @Nullable Platform platform,
+            Function<Client, Session> sessions) {
+        if (!options.rules().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "rules are enforced by a hub; give them to Hub.bind, not to Bus.connect");
+        }
+        this.settings = settings;
+        this.workers = new Workers(this::onNoThread, platform);
+        Executor logger = platform == null ? new SerialExecutor(workers) : platform.log();
+        this.log = new RateLimitedLog("client", logger);
+        var handlerLog = new RateLimitedLog("client.handlers", logger);
+        var announcer = new Announcer(options, workers, handlerLog);
+        this.connection = new ConnectionState(address, settings.lazy(), announcer, log, workers);
+        this.closer = new Closer("bus", workers, log, () -> new Teardown(this));
+        this.callbacks = new Callbacks(workers);
+        this.pressure = new Pressure(settings.window());
+        var outcomes = new Outcomes(callbacks, new RateLimitedLog("client.publishes", logger));
+        this.outbox = new Outbox(settings.queueSize, outcomes, pressure, this::onClaimChanged);
+        this.session = sessions.apply(
+                new Client(this, new PublishQueue(outbox), new FlowControl(outbox, pressure, settings.window())));
+        this.publisher = new Publisher(outbox, session, pressure, settings.publishTimeout);
+        WorkerPool pool = workers.newPool(EAGER_HANDLER_THREADS, MAX_HANDLER_THREADS);
+        var retries = new SerialExecutor(pool);
+        var dispatch = new Dispatcher.Shared(
+                pool, (delay, task) -> workers.schedule(delay, () -> retries.execute(task)), handlers, handlerLog);
+        this.subscriptions = new Subscriptions(session, settings.connectTimeout(), pressure, dispatch, callbacks);
+    }
+
+    /** Connects, waiting for the first attempt unless the client is lazy. */
+    Bus open() {
+        try {
+            session.start();
+            if (!settings.lazy()) {
+                Deadline.after(settings.connectTimeout())
+                        .await(connection.firstAttempt, "the hub (connectTimeout)", session::diagnosis);
+            }
+            return this;
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean supports(Capability capability) {
+        return capability == Capability.RECEIPT_TIMEOUT
+                || session.capabilities().contains(capability);
+    }
+
+    @Override
+    public void publish(String tag, Payload payload) {
+        publisher.publish(tag, payload, null, settings.publishTimeout);
+    }
+
+    @Override
+    public boolean tryPublish(String tag, Payload payload) {
+        return publisher.publish(tag, payload, null, null);
+    }
+
+    @Override
+    public CompletableFuture<Void> publishWithReceipt(String tag, Payload payload) {
+        return publishWithReceipt(tag, payload, settings.publishTimeout);
+    }
+
+    @Override
+    public CompletableFuture<Void> publishWithReceipt(String tag, Payload payload, Duration timeout) {
+        Duration left = Objects.requireNonNull(timeout, "timeout");
+        // A continuation must not wait for the line in which it stands.
+        if (callbacks.isFull() && (!workers.isCurrent() || handlers.isHandler())) {
+            left = callbacks.awaitRoom(timeout);
+        }
+        var receipt = new CompletableFuture<Void>();
+        publisher.publish(tag, payload, receipt, left);
+        return receipt;
+    }
+
+    @Override
+    public void flush() {
+        flush(settings.publishTimeout);
+    }
+
+    @Override
+    public void flush(Duration timeout) {
+        publisher.flush(Deadline.after(timeout));
+    }
+
+    @Override
+    public Subscription subscribe(SubscribeOptions options, Handler handler) {
+        return subscriptions.await(opened(subscriptions.withHandler(options, handler)));
+    }
+
+    @Override
+    public CompletableFuture<Subscription> subscribeAsync(SubscribeOptions options, Handler handler) {
+        Subscriptions.Handle handle = opened(subscriptions.withHandler(options, handler));
+        return subscriptions.whenLive(handle, handle);
+    }
+
+    @Override
+    public Inbox inbox(SubscribeOptions options) {
+        return subscriptions.await(opened(subscriptions.forPolling(options)));
+    }
+
+    @Override
+    public CompletableFuture<Inbox> inboxAsync(SubscribeOptions options) {
+        Subscriptions.InboxHandle handle = opened(subscriptions.forPolling(options));
+        return subscriptions.whenLive(handle, handle);
+    }
+
+    @Override
+    public Status status() {
+        closer.requireOpen();
+        CompletableFuture<Status> answer = session.status();
+        try {
+            return Deadline.after(settings.connectTimeout())
+                    .await(answer, "the status (connectTimeout)", session::diagnosis);
+        } finally {
+            answer.cancel(false);
+        }
+    }
+
+    @Override
+    public void close() {
+        subscriptions.dropFailed();
+        closer.close(settings.closeTimeout, !workers.isCurrent() && !handlers.isHandler());
+    }
+
+    private <H> H opened(H handle) {
+        outbox.adjust(QueueLimits::onSubscribed);
+        return handle;
+    }
+
+    private void onClaimChanged() {
+        session.onClaimChanged();
+    }
+
+    private void onNoThread(Throwable cause) {
+        session.execute(() -> closer.onFatal(cause));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.sluice.client;
+
+import dev.sluice.Capability;
+import dev.sluice.Payload;
+import dev.sluice.Status;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A transport's half of one bus. It takes events from the {@link PublishQueue} and puts events into each subscription's
+ * {@link DeliveryQueue}.
+ *
+ * <p>Any thread may call, several at once. No method may block, but for {@link #release}, and none may throw unless it
+ * says so. A session may call its {@link Client} and its queues from inside these methods. Later versions add default
+ * methods only.
+ */
+public interface Session {
+    /**
+     * Starts connecting, and keeps trying until {@link #stop}. It is called once, and first. The session reports each
+     * outcome through {@link Client#onConnected} and {@link Client#onDisconnected}.
+     */
+    void start();
+
+    /**
+     * Checks an event on its publisher's thread, and returns the payload to queue. The tag is valid.
+     *
+     * @throws dev.sluice.SluiceException if it is known already that the event cannot be sent; it is then not queued
+     */
+    default Payload prepare(String tag, Payload payload) {
+        return payload;
+    }
+
+    /** Is told that the publish queue has a new event of this many payload bytes. */
+    void onQueued(int size);
+
+    /** Is told that somebody is waiting for {@linkplain PublishQueue#awaited outcomes}, which should not be put off. */
+    default void onAwaited() {}
+
+    /**
+     * Is told that {@link FlowControl#claim} may have changed. The call may come from inside {@link PublishQueue#settle},
+     * or from inside another bus's {@link FlowControl#setPressure}.
+     */
+    default void onClaimChanged() {}
+
+    /**
+     * The options of a subscription that it honours, beyond those of version 0.1.0. The bus refuses any other by name, so
+     * an option that is added later never reaches a session that would ignore it.
+     */
+    default Set<Capability> capabilities() {
+        return Set.of();
+    }
+
+    /**
+     * Opens a subscription, and in time calls {@link DeliveryQueue#onLive} or {@link DeliveryQueue#fail}. While there is no
+     * hub it waits for one, and after a cut it resumes by itself.
+     *
+     * @throws IllegalArgumentException if the options' cursor is none of this transport's
+     * @throws dev.sluice.SluiceException if it is known already that the subscription cannot be had
+     */
+    void subscribe(DeliveryQueue subscription);
+
+    /** Ends a subscription. It is called once for each that {@link #subscribe} took, even if that has failed since. */
+    void unsubscribe(DeliveryQueue subscription);
+
+    /** The text that users store for a position. It is empty on a transport that keeps no log. */
+    default String cursor(Position position) {
+        return "";
+    }
+
+    /**
+     * Asks for the hub's status. The bus cancels the future when its caller gives up.
+     *
+     * @throws dev.sluice.SluiceException if it is known already that there will be no answer
+     */
+    CompletableFuture<Status> status();
+
+    /** Why a wait may have been in vain, and what to do about it. This ends each message about a timeout. */
+    String diagnosis();
+
+    /**
+     * Says goodbye and disconnects, within the timeout. It is called once. When the future completes, the session must
+     * have stopped using the publish queue, since the bus then fails whatever is left there.
+     */
+    CompletableFuture<Void> stop(Duration timeout);
+
+    /** Ends the session's own threads, and may wait for them until the timeout. It is called once, after {@link #stop}. */
+    default void release(Duration timeout) {}
+
+    /**
+     * Runs a short task on a thread that the session has already. The bus needs this only to report that the JVM can start
+     * no thread. By default the task runs at once.
+     */
+    default void execute(Runnable task) {
+        task.run();
+    }
+}

@@ -1,0 +1,14 @@
+package dev.sluice.core.client;
+
+import dev.sluice.core.io.Loop;
+import dev.sluice.runtime.Deadline;
+import java.util.function.Consumer;
+
+/**
+ * A bus's loops.
+ *
+ * @param reader the loop of the connection on which events arrive
+ * @param writer the loop of the connection on which they leave
+ * @param release gives them back, and waits for them to end if no other bus uses them
+ */
+public record ClientLoops(Loop reader, Loop writer, Consumer<Deadline> release) {}
