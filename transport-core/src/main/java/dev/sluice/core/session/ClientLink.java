@@ -48,7 +48,7 @@ abstract class ClientLink extends Connection {
                 config.peerTimeout(),
                 link.socket(),
                 config.name(),
-                Features.NONE);
+                Features.ALL);
     }
 
     final Link link() {
