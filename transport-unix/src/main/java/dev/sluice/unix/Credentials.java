@@ -35,10 +35,12 @@ final class Credentials {
             try {
                 PeerCredentials credentials = epoll.peerCredentials();
                 int pid = credentials.pid();
-                return () -> new Peer(
-                        Sender.Proof.OS_USER,
-                        userName(credentials.uid(), pid),
-                        pid > 0 ? OptionalLong.of(pid) : OptionalLong.empty());
+                return () -> OverflowUser.is(credentials.uid())
+                        ? Peer.UNVERIFIED
+                        : new Peer(
+                                Sender.Proof.OS_USER,
+                                userName(credentials.uid(), pid),
+                                pid > 0 ? OptionalLong.of(pid) : OptionalLong.empty());
             } catch (IOException closedAlready) {
                 return () -> Peer.UNVERIFIED;
             }
@@ -50,12 +52,18 @@ final class Credentials {
         try {
             UnixDomainPrincipal principal =
                     channel.config().getOption(NioChannelOption.of(ExtendedSocketOptions.SO_PEERCRED));
-            return principal == null
+            return principal == null || OverflowUser.is(principal.user())
                     ? Peer.UNVERIFIED
-                    : new Peer(Sender.Proof.OS_USER, principal.user().getName(), OptionalLong.empty());
+                    : new Peer(Sender.Proof.OS_USER, nameOf(principal.user()), OptionalLong.empty());
         } catch (ChannelException | UnsupportedOperationException e) {
             return Peer.UNVERIFIED;
         }
+    }
+
+    /** The JDK calls a user without a name by the uid, which it takes for a signed number. */
+    private static String nameOf(UserPrincipal user) {
+        String name = user.getName();
+        return name.matches("-[0-9]{1,10}") ? Integer.toUnsignedString((int) Long.parseLong(name)) : name;
     }
 
     private static String userName(int uid, int pid) {
@@ -69,7 +77,7 @@ final class Credentials {
                     Files.readAttributes(Path.of("/proc", Integer.toString(pid)), "unix:uid,owner");
             return (Objects.equals(attributes.get("uid"), uid)
                             && attributes.get("owner") instanceof UserPrincipal owner)
-                    ? Optional.of(owner.getName())
+                    ? Optional.of(nameOf(owner))
                     : Optional.empty();
         } catch (IOException goneOrHidden) {
             return Optional.empty();
