@@ -1,14 +1,15 @@
 package dev.sluice.unix;
 
 import dev.sluice.core.wire.Role;
+import dev.sluice.syntax.Secrets;
 import dev.sluice.syntax.Settings;
-import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.GroupPrincipal;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,7 @@ record SocketAccess(int mode, @Nullable GroupPrincipal group) {
         String mode = settings.text(role + "Mode").orElse("0600");
         if (!mode.matches("0?[0-7]{3}")) {
             throw new IllegalArgumentException(
-                    role + "Mode is " + Text.quote(mode) + " but must be octal, like 0600 or 0660");
+                    role + "Mode is " + Secrets.quoteValue(mode, List.of()) + " but must be octal, like 0600 or 0660");
         }
         return new SocketAccess(
                 Integer.parseInt(mode, 8),
@@ -39,11 +40,9 @@ record SocketAccess(int mode, @Nullable GroupPrincipal group) {
     private static GroupPrincipal lookUp(Role role, String name) {
         try {
             return FileSystems.getDefault().getUserPrincipalLookupService().lookupPrincipalByGroupName(name);
-        } catch (IOException e) {
-            throw new IllegalArgumentException(
-                    role + "Group is " + Text.quote(name)
-                            + " but there is no such group; give a group's name or number",
-                    e);
+        } catch (IOException repeatsTheName) {
+            throw new IllegalArgumentException(role + "Group is " + Secrets.quoteName(name, List.of())
+                    + " but there is no such group; give a group's name or number");
         }
     }
 }

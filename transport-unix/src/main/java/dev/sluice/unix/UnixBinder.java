@@ -2,186 +2,179 @@ package dev.sluice.unix;
 
 import dev.sluice.SluiceException;
 import dev.sluice.core.net.Binding;
+import dev.sluice.core.net.Io;
 import dev.sluice.core.wire.Role;
+import dev.sluice.runtime.Deadline;
 import dev.sluice.syntax.Settings;
 import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.EnumMap;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Puts a hub's sockets in its directory, and takes them away again. Each is bound in a private directory, given its mode
- * and only then renamed into place. That also keeps Netty's close, which unlinks the name that it bound, from a successor's.
+ * Holds a hub's directory for as long as the hub runs. It takes the lock and puts the files in place, does so again when
+ * they vanish, and gives the address up if another has taken it. Thread-safe, and never used on a loop.
  */
 final class UnixBinder {
-    private static final int OTHERS_WRITE = 0b000_010_010;
-    private static final int OWNER_ONLY = 0b111_000_000;
+    private static final Duration CHECK_EVERY = Duration.ofSeconds(1);
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration REPAIR_PATIENCE = Duration.ofMillis(500);
+    private static final Duration POLL = Duration.ofMillis(10);
 
     private final BusDirectory directory;
-    private final Map<Role, SocketAccess> access = new EnumMap<>(Role.class);
+    private final Binding.Site site;
+    private final SocketFiles sockets;
+    private final PidFile pid;
+    private @Nullable HubLock lock;
+    private boolean pidProblemTold;
+    private boolean released;
 
-    /** Each socket that this hub put in place, with the identity of its file. */
-    private final Map<Path, Object> placed = new HashMap<>();
-
-    UnixBinder(BusDirectory directory, Settings settings) {
+    UnixBinder(BusDirectory directory, Settings settings, Binding.Site site) {
         this.directory = directory;
-        for (Role role : Role.values()) {
-            access.put(role, SocketAccess.of(settings, role));
-        }
+        this.site = site;
+        this.sockets = new SocketFiles(directory, settings, site);
+        this.pid = new PidFile(directory.pid());
     }
 
-    static SluiceException foreign(Path file) {
-        return cannotBind(
-                BusDirectory.quote(file)
-                        + " is in the way and is not a hub's, so it was left alone; move it, or use another directory",
-                null);
-    }
-
-    Binding bind(String address, Binding.Site site) {
+    synchronized Binding bind(String address) {
+        boolean bound = false;
         try {
-            prepareDirectory();
-            HubLock lock = HubLock.acquire(directory);
-            try {
-                placeSockets(site);
-            } catch (IOException | RuntimeException e) {
-                release(lock);
-                throw e;
-            }
-            return new Binding(address, () -> release(lock));
-        } catch (AccessDeniedException e) {
-            throw new SluiceException(
-                    SluiceException.Reason.DENIED,
-                    "permission denied on " + Text.quote(String.valueOf(e.getFile()))
-                            + "; run the hub as the directory's owner",
-                    e);
-        } catch (IOException e) {
-            throw cannotBind(
-                    "cannot bind in " + BusDirectory.quote(directory.path()) + ": " + Text.escape(e.toString()), e);
-        }
-    }
-
-    private void prepareDirectory() throws IOException {
-        Path path = directory.path();
-        try {
-            createPrivate(path);
-            // Others whom a socket's mode lets in must be able to reach it.
-            if (access.values().stream().anyMatch(socket -> (socket.mode() & ~OWNER_ONLY) != 0)) {
-                Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx--x--x"));
-            }
-        } catch (NoSuchFileException e) {
-            throw cannotBind("the directory above " + BusDirectory.quote(path) + " does not exist; create it first", e);
-        } catch (FileAlreadyExistsException e) {
-            if (!Files.isDirectory(path)) {
-                throw cannotBind(
-                        BusDirectory.quote(path)
-                                + " is not a directory; a unix: address names the directory for the sockets",
-                        e);
-            }
-        }
-        int mode = (Integer) Files.getAttribute(path, "unix:mode");
-        if ((mode & OTHERS_WRITE) != 0) {
-            throw cannotBind(
-                    "others can write to " + BusDirectory.quote(path) + " (mode " + Integer.toOctalString(mode & 0xFFF)
-                            + ") and so could replace the sockets; run chmod go-w on it, or use a directory inside it",
-                    null);
-        }
-    }
-
-    private void placeSockets(Binding.Site site) throws IOException {
-        for (Role role : Role.values()) {
-            Path socket = directory.socket(role);
-            if (Files.exists(socket, LinkOption.NOFOLLOW_LINKS) && !BusDirectory.isSocket(socket)) {
-                throw foreign(socket);
-            }
-        }
-        clearNursery();
-        createPrivate(directory.nursery());
-        try {
-            for (Role role : Role.values()) {
-                Path fresh = directory.newSocket(role);
-                site.listen(
-                        new UnixEntrance(directory.socket(role), role),
-                        site.io().unixAddress(fresh));
-                Objects.requireNonNull(access.get(role)).applyTo(fresh);
-            }
-            for (Role role : Role.values()) {
-                Path socket = directory.socket(role);
-                Files.move(directory.newSocket(role), socket, StandardCopyOption.ATOMIC_MOVE);
-                placed.put(socket, identity(socket));
-            }
-        } finally {
-            clearNursery();
-        }
-    }
-
-    private void clearNursery() throws IOException {
-        Path nursery = directory.nursery();
-        if (!Files.exists(nursery, LinkOption.NOFOLLOW_LINKS)) {
-            return;
-        }
-        if (!Files.isDirectory(nursery, LinkOption.NOFOLLOW_LINKS)) {
-            throw foreign(nursery);
-        }
-        for (Role role : Role.values()) {
-            Path fresh = directory.newSocket(role);
-            if (Files.exists(fresh, LinkOption.NOFOLLOW_LINKS) && BusDirectory.isSocket(fresh)) {
-                Files.delete(fresh);
-            }
-        }
-        Files.delete(nursery);
-    }
-
-    private void release(HubLock lock) {
-        try {
-            try {
-                for (Map.Entry<Path, Object> socket : placed.entrySet()) {
-                    Path path = socket.getKey();
-                    if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)
-                            && BusDirectory.isSocket(path)
-                            && identity(path).equals(socket.getValue())) {
-                        Files.delete(path);
-                    }
+            directory.prepare(sockets.admitOthers());
+            List<Role> roles = List.of(Role.values());
+            Deadline patience = Deadline.after(PATIENCE);
+            // The holder writes its pid just after it takes the lock, and may also be just letting go.
+            while (!tryClaim(roles)) {
+                Optional<Long> holder = PidFile.read(directory.pid());
+                if (holder.flatMap(ProcessHandle::of).isPresent() || patience.leftNanos() == 0) {
+                    throw taken(holder);
                 }
+                LockSupport.parkNanos(POLL.toNanos());
+            }
+            pid.write();
+            sockets.place(roles);
+            bound = true;
+        } catch (IOException e) {
+            throw explain(e);
+        } finally {
+            if (!bound) {
+                release();
+            }
+        }
+        if (site.io() == Io.KQUEUE) {
+            site.warn("With io=kqueue no sender on " + Text.escape(address)
+                    + " is verified, so any rule denies them all; use io=auto");
+        }
+        site.watch(CHECK_EVERY, this::check);
+        return new Binding(address, this::release);
+    }
+
+    /** Takes the lock unless it is held, and says whether these sockets may be replaced. If not, it holds no lock. */
+    private boolean tryClaim(List<Role> roles) throws IOException {
+        if (lock == null || !lock.isInPlace()) {
+            unlock();
+            lock = HubLock.tryAcquire(directory.lock());
+        }
+        if (lock != null && sockets.isAnyServed(roles)) {
+            unlock();
+        }
+        return lock != null;
+    }
+
+    /** A failure has to last, since a clean-up may be under way, or a starting hub may hold the lock for a moment. */
+    private synchronized void check() {
+        for (Deadline patience = Deadline.after(REPAIR_PATIENCE); !released; LockSupport.parkNanos(POLL.toNanos())) {
+            boolean last = patience.leftNanos() == 0;
+            try {
+                repair();
+                return;
+            } catch (IOException | SluiceException e) {
+                if (last) {
+                    throw e instanceof IOException io ? explain(io) : (SluiceException) e;
+                }
+            }
+        }
+    }
+
+    private void repair() throws IOException {
+        List<Role> missing = sockets.missing();
+        if (!missing.isEmpty() || lock == null || !lock.isInPlace()) {
+            directory.prepare(sockets.admitOthers());
+            if (!tryClaim(missing)) {
+                throw taken(pid.isInPlace() ? Optional.empty() : PidFile.read(directory.pid()));
+            }
+            sockets.place(missing);
+            site.warn("Put back files in " + BusDirectory.quote(directory.path())
+                    + " that were deleted or replaced; keep clean-up jobs away from it");
+        }
+        repairPid();
+    }
+
+    /** No client needs the pid file, so a full disk or a foreign file there does not stop the hub. */
+    private void repairPid() {
+        try {
+            if (!pid.isInPlace()) {
+                pid.write();
+                pidProblemTold = false;
+            }
+        } catch (IOException | SluiceException e) {
+            if (!pidProblemTold) {
+                site.warn("Cannot put back " + BusDirectory.quote(directory.pid()) + ": " + e.getMessage());
+            }
+            pidProblemTold = true;
+        }
+    }
+
+    private synchronized void release() {
+        released = true;
+        try {
+            try {
+                sockets.remove();
+                pid.remove();
             } finally {
-                lock.release();
+                unlock();
             }
         } catch (IOException e) {
             LoggerFactory.getLogger("dev.sluice.hub")
                     .warn(
                             "Could not tidy {}, which harms no later hub: {}",
                             BusDirectory.quote(directory.path()),
-                            e.toString());
+                            Text.escape(e.toString()));
         }
     }
 
-    /** An inode's number may be used again at once, so the time of its making goes with it. */
-    private static Object identity(Path file) throws IOException {
-        BasicFileAttributes attributes =
-                Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-        return List.of(attributes.fileKey(), attributes.lastModifiedTime());
+    private void unlock() throws IOException {
+        HubLock held = lock;
+        lock = null;
+        if (held != null) {
+            held.release();
+        }
     }
 
-    private static void createPrivate(Path path) throws IOException {
-        var ownerOnly = PosixFilePermissions.fromString("rwx------");
-        Files.createDirectory(path, PosixFilePermissions.asFileAttribute(ownerOnly));
-        Files.setPosixFilePermissions(path, ownerOnly);
+    private SluiceException taken(Optional<Long> holder) {
+        String who = holder.map(number ->
+                        "pid " + number + (number == ProcessHandle.current().pid() ? ", this very process" : ""))
+                .orElse("pid unknown");
+        return BusDirectory.cannotBind(
+                "another hub (" + who + ") owns " + BusDirectory.quote(directory.path())
+                        + "; connect to it, stop it, or use another directory",
+                null);
     }
 
-    private static SluiceException cannotBind(String message, @Nullable Throwable cause) {
-        return new SluiceException(SluiceException.Reason.CANNOT_BIND, message, cause);
+    private SluiceException explain(IOException failure) {
+        if (failure instanceof AccessDeniedException denied) {
+            return new SluiceException(
+                    SluiceException.Reason.DENIED,
+                    "permission denied on " + Text.quote(String.valueOf(denied.getFile()))
+                            + "; run the hub as the directory's owner",
+                    failure);
+        }
+        return BusDirectory.cannotBind(
+                "cannot bind in " + BusDirectory.quote(directory.path()) + ": " + Text.escape(failure.toString()),
+                failure);
     }
 }

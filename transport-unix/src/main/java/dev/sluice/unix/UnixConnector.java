@@ -11,9 +11,13 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Reaches one of a hub's two sockets, and says why not. */
-record UnixConnector(Path socket) implements UnixSocketConnector {
+record UnixConnector(Path socket, boolean refusesWhenBusy) implements UnixSocketConnector {
+    UnixConnector(Path socket) {
+        this(socket, REFUSES_WHEN_BUSY);
+    }
 
     /** The backends report the same error in different ways, so the files are asked first. */
     @Override
@@ -45,15 +49,34 @@ record UnixConnector(Path socket) implements UnixSocketConnector {
         if (!Files.isWritable(socket)) {
             return denied(name + "; run as the hub's user, or let the hub set that socket's mode and group", cause);
         }
-
         if (UnixSocketConnector.isBacklogFull(cause)) {
-            return new SluiceException(
-                    Reason.TIMEOUT, "the hub at " + name + " is too busy to accept, or is suspended", cause);
+            return busy(cause);
         }
         return cause instanceof ConnectException
-                ? unreachable(
-                        "no hub is running: " + name + " is a stale socket; start a hub, which replaces it", cause)
+                ? refused(new BusDirectory(directory).pid(), cause)
                 : unreachable("cannot connect to " + name + ": " + Text.escape(cause.toString()), cause);
+    }
+
+    /** Asks the pid file where the error does not tell. Opening the lock file could drop the lock of a hub in this process. */
+    private SluiceException refused(Path pidFile, Throwable cause) {
+        String name = BusDirectory.quote(socket);
+        if (refusesWhenBusy && Files.exists(pidFile)) {
+            Optional<Long> pid = PidFile.read(pidFile);
+            if (pid.isEmpty()) {
+                return unreachable(name + " refuses connections: its hub has died, or is too busy to accept", cause);
+            }
+            if (pid.flatMap(ProcessHandle::of).isPresent()) {
+                return busy(cause);
+            }
+        }
+        return unreachable("no hub is running: " + name + " is a stale socket; start a hub, which replaces it", cause);
+    }
+
+    private SluiceException busy(Throwable cause) {
+        return new SluiceException(
+                Reason.TIMEOUT,
+                "the hub at " + BusDirectory.quote(socket) + " is too busy to accept, or is suspended",
+                cause);
     }
 
     private static SluiceException unreachable(String message, Throwable cause) {

@@ -40,6 +40,6 @@ public final class UnixTransport extends SocketTransport {
 
     @Override
     protected Binding listen(Address address, Options options, Binding.Site site) {
-        return new UnixBinder(BusDirectory.of(address), address.settings()).bind(address.toString(), site);
+        return new UnixBinder(BusDirectory.of(address), address.settings(), site).bind(address.toString());
     }
 }

@@ -12,6 +12,7 @@ import dev.sluice.contract.Payloads;
 import dev.sluice.contract.Rig;
 import dev.sluice.contract.socket.Role;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
@@ -34,10 +35,13 @@ class DiagnosisTest implements UnixUnderTest {
     void oneSocketIsEnoughHoweverItsAnswerMeetsTheOthersFailure(Rig rig) throws IOException {
         rig.hub();
         Bus keepsTheLoopsRunning = rig.bus();
-        Files.delete(UnixUnderTest.directoryOf(rig.address()).resolve("pull.sock"));
+        String pubOnly = rig.freshAddress();
+        Files.createSymbolicLink(
+                UnixUnderTest.directoryOf(pubOnly).resolve("pub.sock"),
+                UnixUnderTest.directoryOf(rig.address()).resolve("pub.sock"));
 
         for (int attempt = 0; attempt < 500; attempt++) {
-            Bus.connect(rig.address(), rig.clientOptions()).close();
+            Bus.connect(pubOnly, rig.clientOptions()).close();
         }
 
         assertThat(keepsTheLoopsRunning.status().disconnects()).isNotEmpty();
@@ -70,6 +74,21 @@ class DiagnosisTest implements UnixUnderTest {
         assertThat(Expect.failure(Reason.UNREACHABLE, () -> rig.bus(io)))
                 .hasMessageContainingAll(
                         UnixUnderTest.directoryOf(rig.address()).toString(), "stale");
+    }
+
+    @Test
+    void whereAFullBacklogRefusesOnlyADeadHubsSocketIsCalledStale(Rig rig) throws IOException {
+        Path directory = UnixUnderTest.directoryOf(rig.address());
+        listen(rig, Role.PUB).close();
+        var connector = new UnixConnector(directory.resolve("pub.sock"), true);
+        var refusal = new ConnectException("Connection refused");
+
+        Files.writeString(directory.resolve("hub.pid"), ProcessHandle.current().pid() + "\n");
+        assertThat(connector.explainFailure(refusal).reason()).isEqualTo(Reason.TIMEOUT);
+        Files.writeString(directory.resolve("hub.pid"), "");
+        assertThat(connector.explainFailure(refusal)).hasMessageContaining("has died, or is too busy");
+        Files.writeString(directory.resolve("hub.pid"), Integer.MAX_VALUE + "\n");
+        assertThat(connector.explainFailure(refusal)).hasMessageContaining("stale");
     }
 
     @Test

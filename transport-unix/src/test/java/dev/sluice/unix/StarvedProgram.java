@@ -73,16 +73,18 @@ final class StarvedProgram {
     private static void starve() {
         var starved = new Semaphore(0);
         new Thread(null, starved::acquireUninterruptibly, "ballast", STACK_BYTES).start();
-        try {
-            while (true) {
-                var filler = new Thread(null, new Semaphore(0)::acquireUninterruptibly, "filler", STACK_BYTES);
-                filler.setDaemon(true);
+        // Large stacks first, so that it is over before the hub's first check of its files can start a worker.
+        for (long stack = 32 * STACK_BYTES; stack >= STACK_BYTES; ) {
+            var filler = new Thread(null, new Semaphore(0)::acquireUninterruptibly, "filler", stack);
+            filler.setDaemon(true);
+            try {
                 filler.start();
+            } catch (OutOfMemoryError noThread) {
+                stack /= 2;
             }
-        } catch (OutOfMemoryError noThread) {
-            starved.release();
-            System.out.println(STARVED);
         }
+        starved.release();
+        System.out.println(STARVED);
     }
 
     private static void attempt(Runnable call) {

@@ -36,12 +36,12 @@ public enum Io {
 
     /** Picks the backend that the {@code io} setting names. Choosing {@code nio} loads no native library. */
     static Io choose(String setting) {
-        if (setting.equals("nio")) {
+        boolean auto = setting.equals("auto");
+        // Netty's kqueue cannot name the user at the other end of a Unix socket, and the JDK can.
+        if (setting.equals("nio") || (auto && !System.getProperty("os.name", "").startsWith("Linux"))) {
             return NIO;
         }
-        boolean auto = setting.equals("auto");
-        boolean linux = System.getProperty("os.name", "").startsWith("Linux");
-        Io wanted = (auto ? linux : setting.equals("epoll")) ? EPOLL : KQUEUE;
+        Io wanted = setting.equals("kqueue") ? KQUEUE : EPOLL;
         Throwable cause = wanted == EPOLL ? Epoll.unavailabilityCause() : KQueue.unavailabilityCause();
         if (cause == null) {
             return wanted;

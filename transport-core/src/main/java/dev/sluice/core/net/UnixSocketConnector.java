@@ -12,6 +12,9 @@ public interface UnixSocketConnector extends Connector {
     /** The buffer to ask for where none is set. Unlike TCP's, a Unix socket's does not grow by itself. */
     int DEFAULT_BUFFER = 1 << 20;
 
+    /** Whether this system refuses a connect to a full backlog just as one to a stale socket, as macOS and the BSDs do. */
+    boolean REFUSES_WHEN_BUSY = !System.getProperty("os.name", "").startsWith("Linux");
+
     /** Whether a connect failed on a full backlog, which only the backends' messages tell. */
     static boolean isBacklogFull(Throwable cause) {
         String detail = String.valueOf(cause.getMessage());
