@@ -71,7 +71,7 @@ final class GatherCommand implements Callable<Integer> {
         Payload job = DataArgument.read(json, console);
         try (Bus bus = Bus.connect(address)) {
             return report(gather.stream(bus, tag, job, timeout, (agent, reply) -> {
-                console.result(printer.format(reply));
+                printer.print(reply, console);
                 console.flush();
             }));
         }
@@ -79,7 +79,7 @@ final class GatherCommand implements Callable<Integer> {
 
     private int report(Gather.Result result) {
         for (Gap gap : result.gaps()) {
-            console.result(printer.format(gap));
+            printer.print(gap, console);
         }
         console.flush();
         int wanted = count == null ? result.answered().size() + result.missing().size() : count;

@@ -3,6 +3,7 @@ package dev.sluice.cli;
 import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Gap;
+import dev.sluice.cli.io.Console;
 import dev.sluice.cli.json.JsonViews;
 import dev.sluice.cli.json.JsonWriter;
 import dev.sluice.syntax.Text;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Option;
 
-/** Spells deliveries for {@code tail} and {@code gather}, as their {@code --pretty} flag says. */
+/** Prints deliveries for {@code tail} and {@code gather}, as their {@code --pretty} flag says. */
 final class Printer {
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss.SSS", Locale.ROOT);
 
@@ -25,19 +26,28 @@ final class Printer {
 
     private @Nullable Boolean coloured;
 
-    String format(Delivery delivery) {
+    void print(Delivery delivery, Console console) {
         Map<String, @Nullable Object> line = JsonViews.line(delivery);
         if (!pretty) {
-            return JsonWriter.compact(line);
+            JsonWriter.write(line, false, console::part);
+            console.result("");
+            return;
         }
         Instant when = delivery instanceof Event timed ? timed.time() : Instant.now();
-        String time = LocalTime.ofInstant(when, ZoneId.systemDefault()).format(CLOCK) + "  ";
-        if (!(delivery instanceof Event event)) {
-            return time + styled(Ansi.Style.fg_red, "GAP: " + Human.gap((Gap) delivery)) + "\n";
+        console.part(LocalTime.ofInstant(when, ZoneId.systemDefault()).format(CLOCK) + "  ");
+        if (delivery instanceof Event event) {
+            console.result(
+                    styled(Ansi.Style.bold, Text.escape(event.tag())) + "  from " + Human.sender(event.sender()));
+            Object data = line.get("data");
+            if (data == null) {
+                console.part(String.valueOf(line.get("error")));
+            } else {
+                JsonWriter.write(data, true, console::part);
+            }
+        } else {
+            console.part(styled(Ansi.Style.fg_red, "GAP: " + Human.gap((Gap) delivery)));
         }
-        Object data = line.get("data");
-        return time + styled(Ansi.Style.bold, Text.escape(event.tag())) + "  from " + Human.sender(event.sender())
-                + "\n" + (data == null ? line.get("error") : JsonWriter.indented(data)) + "\n";
+        console.result("\n");
     }
 
     private String styled(Ansi.Style style, String text) {

@@ -89,11 +89,12 @@ final class TailCommand implements Callable<Integer> {
         if (from != null && since != null) {
             throw new IllegalArgumentException("--from and --since both say where to begin; give only one");
         }
-        Settings settings = Address.parse(address, Map.of()).settings();
+        Address parsed = Address.parse(address, Map.of());
+        Settings settings = parsed.settings();
         SubscribeOptions options = subscription(settings);
         try (Bus bus = Bus.connect(address);
                 Inbox inbox = settings.flag("lazy") ? await(bus.inboxAsync(options)) : bus.inbox(options)) {
-            console.note("listening on " + address);
+            console.note("listening on " + parsed);
             boolean signalled = follow(inbox);
             if (wantsMore()) {
                 drain(inbox);
@@ -155,7 +156,7 @@ final class TailCommand implements Callable<Integer> {
 
     private boolean print(@Nullable Delivery delivery) {
         if (delivery != null) {
-            console.result(printer.format(delivery));
+            printer.print(delivery, console);
             events += delivery instanceof Event ? 1 : 0;
         }
         return delivery != null;

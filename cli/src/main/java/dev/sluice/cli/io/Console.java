@@ -39,6 +39,11 @@ public final class Console {
         write(() -> out.write((line + '\n').getBytes(UTF_8)));
     }
 
+    /** Adds a part of a line to stdout, for {@link #result} to end. */
+    public void part(String text) {
+        write(() -> out.write(text.getBytes(UTF_8)));
+    }
+
     /** Writes out the buffered results. */
     public void flush() {
         write(out::flush);

@@ -37,7 +37,7 @@ public final class JsonViews {
             line.put("data", event.payload().decode(ext -> ext));
         } catch (SluiceException malformed) {
             line.put("error", malformed.getMessage());
-            line.put("payload", event.payload().toByteArray());
+            line.put("payload", event.payload());
         }
         String cursor = event.cursor();
         line.put("cursor", cursor.isEmpty() ? null : cursor);
@@ -66,6 +66,8 @@ public final class JsonViews {
             return list.stream().map(JsonViews::plain).toList();
         } else if (value instanceof Enum<?> constant) {
             return constant.name().toLowerCase(Locale.ROOT);
+        } else if (value instanceof Optional<?> optional) {
+            return optional.map(JsonViews::plain).orElse(null);
         } else if (value instanceof OptionalLong number) {
             return number.isPresent() ? number.getAsLong() : null;
         } else if (value instanceof Optional<?> optional) {

@@ -8,24 +8,23 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import dev.sluice.Data;
 import dev.sluice.Ext;
+import dev.sluice.Payload;
 import dev.sluice.RawString;
-import dev.sluice.syntax.Text;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
-import java.util.Base64;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Spells payload values as JSON that {@link JsonReader} reads back, and that cannot steer a terminal. */
 public final class JsonWriter {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
             .build();
     private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
     private static final DefaultPrettyPrinter INDENTED = new DefaultPrettyPrinter(Separators.createDefaultInstance()
@@ -43,17 +42,14 @@ public final class JsonWriter {
 
     /** The value on one line. */
     public static String compact(Object value) {
-        return escape(write(value, false));
+        var text = new StringBuilder();
+        write(value, false, text::append);
+        return text.toString();
     }
 
-    /** The value on indented lines. */
-    public static String indented(Object value) {
-        return write(value, true).lines().map(JsonWriter::escape).collect(Collectors.joining("\n"));
-    }
-
-    private static String write(Object value, boolean indent) {
-        var text = new StringWriter();
-        try (JsonGenerator out = FACTORY.createGenerator(text)) {
+    /** Gives out the value's JSON in small pieces, since the whole can be hundreds of times the size of its payload. */
+    public static void write(Object value, boolean indent, Consumer<String> pieces) {
+        try (JsonGenerator out = FACTORY.createGenerator(new TerminalSafeWriter(pieces))) {
             if (indent) {
                 out.setPrettyPrinter(INDENTED.createInstance());
             }
@@ -61,17 +57,6 @@ public final class JsonWriter {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return text.toString();
-    }
-
-    /** JSON escapes only the ASCII controls. The others can only stand inside strings, where an escape is valid. */
-    private static String escape(String json) {
-        for (int i = 0; i < json.length(); i++) {
-            if (json.charAt(i) > '~') {
-                return Text.escape(json);
-            }
-        }
-        return json;
     }
 
     private void value(@Nullable Object value) throws IOException {
@@ -92,14 +77,19 @@ public final class JsonWriter {
             }
             out.writeEndArray();
         } else if (value instanceof RawString raw) {
-            special("$str", base64(raw.bytes()));
+            binary("$str", raw.bytes());
         } else if (value instanceof Ext ext) {
             out.writeStartObject();
             out.writeNumberField("$ext", ext.type());
-            out.writeStringField("base64", base64(ext.bytes()));
+            out.writeBinaryField("base64", ext.bytes());
+            out.writeEndObject();
+        } else if (value instanceof Payload undecoded) {
+            out.writeStartObject();
+            out.writeFieldName("$bin");
+            out.writeBinary(new PayloadInput(undecoded), undecoded.size());
             out.writeEndObject();
         } else {
-            special("$bin", base64((byte[]) value));
+            binary("$bin", (byte[]) value);
         }
     }
 
@@ -152,7 +142,9 @@ public final class JsonWriter {
         out.writeEndObject();
     }
 
-    private static String base64(byte[] bytes) {
-        return Base64.getEncoder().encodeToString(bytes);
+    private void binary(String name, byte[] bytes) throws IOException {
+        out.writeStartObject();
+        out.writeBinaryField(name, bytes);
+        out.writeEndObject();
     }
 }

@@ -39,6 +39,15 @@ class JsonTest {
     }
 
     @Test
+    void aLongTextIsEscapedAlikeWhereverItsPiecesEnd() {
+        String salt = Character.toString(0x1F9C2);
+        String invisibleTag = Character.toString(0xE0041);
+
+        assertThat(JsonWriter.compact((salt + invisibleTag + "x").repeat(10_000)))
+                .isEqualTo('"' + (salt + "\\udb40\\udc41x").repeat(10_000) + '"');
+    }
+
+    @Test
     void everyFloatKeepsItsValue() {
         var random = new Random(1);
         for (int i = 0; i < 5000; i++) {
