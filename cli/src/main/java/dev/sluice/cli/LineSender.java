@@ -22,13 +22,15 @@ final class LineSender {
 
     private final Console console;
     private final long totalBytes;
-    private final Receipts receipts = new Receipts();
+    private final boolean keepGoing;
+    private final Receipts receipts = new Receipts(this::skips);
     private long shownNanos = System.nanoTime();
 
     /** The input's size is for showing progress, and is zero when unknown. */
-    LineSender(Console console, long totalBytes) {
+    LineSender(Console console, long totalBytes, boolean keepGoing) {
         this.console = console;
         this.totalBytes = totalBytes;
+        this.keepGoing = keepGoing;
     }
 
     int send(InputStream in, String address) {
@@ -36,8 +38,7 @@ final class LineSender {
         var lines = new LineReader(in, () -> settle(bus));
         Throwable stop = null;
         try {
-            for (String text = lines.next(); text != null && receipts.noneFailed(); text = lines.next()) {
-                publish(bus, lines.number(), text);
+            while (sendNext(bus, lines)) {
                 showProgress(lines.bytesRead());
             }
             settle(bus);
@@ -49,6 +50,34 @@ final class LineSender {
         Thread.interrupted(); // Even after a signal, the count has to be settled.
         close(bus, stop);
         return report(lines.number(), stop);
+    }
+
+    /** Says whether to go on. */
+    private boolean sendNext(Bus bus, LineReader lines) throws IOException {
+        try {
+            String text = lines.next();
+            if (text == null || !receipts.noneFailed()) {
+                return false;
+            }
+            publish(bus, lines.number(), text);
+        } catch (IllegalArgumentException | SluiceException e) {
+            if (!lines.canGoOn() || !receipts.trySkip(lines.number(), e)) {
+                throw e;
+            }
+        }
+        return true;
+    }
+
+    private boolean skips(Receipts.Failure failure) {
+        Throwable cause = failure.cause();
+        boolean skips = keepGoing
+                && (cause instanceof IllegalArgumentException
+                        || Failures.is(Reason.TOO_LARGE, cause)
+                        || Failures.is(Reason.MALFORMED, cause));
+        if (skips) {
+            console.warn("line " + failure.line() + ": skipped: " + Failures.describe(cause));
+        }
+        return skips;
     }
 
     private void publish(Bus bus, long number, String text) {
@@ -109,6 +138,10 @@ final class LineSender {
             }
             console.warn(failure);
         }
+        if (stop == null && receipts.skipped() > 0) {
+            console.warn(receipts.summary());
+            return Exit.FAILED;
+        }
         if (stop == null) {
             console.endProgress(receipts.summary());
             if (receipts.accepted() == 0) {
@@ -116,7 +149,8 @@ final class LineSender {
             }
             return Exit.OK;
         }
-        console.warn("line " + lastLine + ": " + Failures.describe(stop) + "; " + receipts.summary());
+        String hint = Failures.is(Reason.TOO_LARGE, stop) ? ", or skip such lines with --keep-going" : "";
+        console.warn("line " + lastLine + ": " + Failures.describe(stop) + hint + "; " + receipts.summary());
         return Failures.exitCode(stop);
     }
 }

@@ -10,6 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what became of each published event. Owned by the command's thread. */
@@ -17,12 +18,30 @@ final class Receipts {
     private static final long HANDOVER_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Queue<Pending> pending = new ArrayDeque<>();
+    private final Predicate<Failure> skip;
     private long accepted;
     private long acceptedAfterFailure;
     private long refused;
     private long unknown;
     private long unsent;
+    private long skipped;
     private @Nullable Failure firstFailure;
+
+    /** Takes what decides whether a failure costs only its own line. */
+    Receipts(Predicate<Failure> skip) {
+        this.skip = skip;
+    }
+
+    /** Counts a line as skipped if its failure allows that, and says whether it does. */
+    boolean trySkip(long line, Throwable cause) {
+        boolean skips = skip.test(new Failure(line, cause));
+        skipped += skips ? 1 : 0;
+        return skips;
+    }
+
+    long skipped() {
+        return skipped;
+    }
 
     void add(long line, CompletableFuture<Void> receipt) {
         pending.add(new Pending(line, receipt));
@@ -60,6 +79,7 @@ final class Receipts {
     String summary() {
         return Human.count(accepted, "event") + " sent"
                 + (acceptedAfterFailure > 0 ? " (" + acceptedAfterFailure + " of them from later lines)" : "")
+                + (skipped > 0 ? ", " + Human.count(skipped, "line") + " skipped" : "")
                 + (refused > 0 ? ", " + refused + " refused" : "")
                 + (unknown > 0 ? ", " + unknown + " unconfirmed" : "")
                 + (unsent > 0 ? ", " + unsent + " never sent" : "");
@@ -80,6 +100,9 @@ final class Receipts {
     }
 
     private void fail(long line, Throwable cause) {
+        if (trySkip(line, cause)) {
+            return;
+        }
         if (Failures.is(Reason.OUTCOME_UNKNOWN, cause)) {
             unknown++;
         } else if (Failures.is(Reason.CLOSED, cause)) {

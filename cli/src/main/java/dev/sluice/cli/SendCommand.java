@@ -18,7 +18,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "send",
-        customSynopsis = {"sluice send ADDRESS TAG [JSON|-]", "       sluice send ADDRESS --lines FILE|-"},
+        customSynopsis = {"sluice send ADDRESS TAG [JSON|-]", "       sluice send ADDRESS --lines FILE|- [--keep-going]"
+        },
         description = {"Publish an event, or a file of them.", "It exits 0 only when the hub has them all."},
         footer = {
             "  sluice send unix:/tmp/bus job/42/run '{\"id\": 42}'",
@@ -44,6 +45,11 @@ final class SendCommand implements Callable<Integer> {
             description = "Send each {\"tag\": ..., \"data\": ...} line of a file, or of stdin for -.")
     private @Nullable File lines;
 
+    @Option(
+            names = "--keep-going",
+            description = "Report a line that is too large or bad, go on with the next, and exit 1 at the end.")
+    private boolean keepGoing;
+
     SendCommand(Console console) {
         this.console = console;
     }
@@ -56,12 +62,15 @@ final class SendCommand implements Callable<Integer> {
         if (lines != null || tag == null) {
             throw new IllegalArgumentException("give either a TAG or --lines FILE; see 'sluice send --help'");
         }
+        if (keepGoing) {
+            throw new IllegalArgumentException("--keep-going needs --lines; see 'sluice send --help'");
+        }
         return sendOne(tag, DataArgument.read(json, console));
     }
 
     /** The receipt has the last word, since the hub may still answer during the close. It also keeps the log quiet. */
     private int sendOne(String tag, Payload payload) {
-        var receipts = new Receipts();
+        var receipts = new Receipts(failure -> false);
         SluiceException stop = null;
         try (Bus bus = Bus.connect(address)) {
             receipts.add(1, bus.publishWithReceipt(tag, payload));
@@ -86,10 +95,10 @@ final class SendCommand implements Callable<Integer> {
 
     private int sendLines(File file) throws IOException {
         if (file.getPath().equals("-")) {
-            return new LineSender(console, 0).send(console.in(), address);
+            return new LineSender(console, 0, keepGoing).send(console.in(), address);
         }
         try (InputStream in = new InterruptibleInput(new FileInputStream(file))) {
-            return new LineSender(console, file.length()).send(in, address);
+            return new LineSender(console, file.length(), keepGoing).send(in, address);
         } catch (FileNotFoundException e) {
             throw new IllegalArgumentException("cannot read " + e.getMessage(), e);
         }

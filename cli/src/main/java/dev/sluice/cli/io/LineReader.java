@@ -27,6 +27,8 @@ public final class LineReader {
     private @Nullable CharsetDecoder decoder;
     private boolean ended;
     private boolean afterCarriageReturn;
+    private boolean withinLongLine;
+    private boolean undecodable;
     private long number;
     private long bytesRead;
 
@@ -69,15 +71,24 @@ public final class LineReader {
             while (end < chars.limit() && array[end] != '\n' && array[end] != '\r') {
                 end++;
             }
-            checkLength(line.append(array, start, end - start));
             boolean complete = end < chars.limit();
             afterCarriageReturn = complete && array[end] == '\r';
             chars.position(complete ? end + 1 : end);
-            if (complete) {
-                return withoutMark(line);
+            boolean discards = withinLongLine;
+            withinLongLine = !complete && (discards || line.length() + end - start > maxChars);
+            if (!discards) {
+                checkLength(line.append(array, start, end - start));
+                if (complete) {
+                    return withoutMark(line);
+                }
             }
         }
         return line.isEmpty() ? null : withoutMark(line);
+    }
+
+    /** Whether {@link #next} may be called again after a failure. It then passes over the rest of a line that was too long. */
+    public boolean canGoOn() {
+        return !undecodable;
     }
 
     /** The number of the line last asked for, from 1. */
@@ -110,6 +121,7 @@ public final class LineReader {
                 return true;
             }
             if (result.isError()) {
+                undecodable = true;
                 throw new IllegalArgumentException(
                         "the byte 0x%02X is not valid %s here; save the file as UTF-8, or convert it with iconv"
                                 .formatted(bytes.get(bytes.position()), text.charset()));

@@ -51,6 +51,19 @@ class LineReaderTest {
         assertThatIllegalArgumentException().isThrownBy(lines::next).withMessageContaining("limit of 100");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 7, 1000})
+    void readingGoesOnAfterALineThatIsTooLong(int step) throws IOException {
+        byte[] file = ("x".repeat(300) + "\r\nnext\n").getBytes(UTF_8);
+        var lines = new LineReader(inSteps(file, step), () -> {}, 100);
+
+        assertThatIllegalArgumentException().isThrownBy(lines::next);
+
+        assertThat(lines.canGoOn()).isTrue();
+        assertThat(lines.next()).isEqualTo("next");
+        assertThat(lines.number()).isEqualTo(2);
+    }
+
     private static List<String> readAll(InputStream in) throws IOException {
         var reader = new LineReader(in, () -> {});
         List<String> lines = new ArrayList<>();
