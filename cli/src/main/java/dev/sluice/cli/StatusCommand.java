@@ -1,6 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.Bus;
+import dev.sluice.SluiceException;
 import dev.sluice.Status;
 import dev.sluice.cli.io.Console;
 import dev.sluice.cli.json.JsonViews;
@@ -21,7 +22,8 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  sluice status unix:/tmp/bus",
             "  sluice status unix:/tmp/bus --json | jq .traffic",
-            "  sluice status unix:/tmp/bus --check --max-lag 30s"
+            "  sluice status unix:/tmp/bus --check --max-lag 30s",
+            "  sluice status unix:/tmp/bus --alive"
         })
 final class StatusCommand implements Callable<Integer> {
     private static final Duration DEFAULT_MAX_LAG = Duration.ofSeconds(30);
@@ -45,12 +47,18 @@ final class StatusCommand implements Callable<Integer> {
             description = "How long an event may wait for a subscription. The default is 30s. Implies --check.")
     private @Nullable Duration maxLag;
 
+    @Option(names = "--alive", description = "Exit 0 if the hub answers and 1 if not, however its clients fare.")
+    private boolean alive;
+
     StatusCommand(Console console) {
         this.console = console;
     }
 
     @Override
     public Integer call() {
+        if (alive) {
+            return probe();
+        }
         Status status;
         try (Bus bus = Bus.connect(address)) {
             status = bus.status();
@@ -66,6 +74,24 @@ final class StatusCommand implements Callable<Integer> {
             StatusText.lines(status).forEach(console::result);
         }
         return checking ? check(status, maxLag == null ? DEFAULT_MAX_LAG : maxLag) : Exit.OK;
+    }
+
+    private int probe() {
+        if (json || check || maxLag != null) {
+            throw new IllegalArgumentException("--alive goes with no other flag; see 'sluice status --help'");
+        }
+        try (Bus bus = Bus.connect(address)) {
+            try {
+                bus.status();
+            } catch (SluiceException e) {
+                // A refusal is an answer too, so no change of the rules can get a healthy hub restarted.
+                if (e.reason() != SluiceException.Reason.DENIED) {
+                    throw e;
+                }
+            }
+        }
+        console.result("ok: the hub answers");
+        return Exit.OK;
     }
 
     private int check(Status status, Duration limit) {

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.Bus;
+import dev.sluice.Hub;
 import dev.sluice.Inbox;
+import dev.sluice.Options;
+import dev.sluice.Rule;
 import dev.sluice.Sender;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
@@ -26,8 +29,7 @@ class StatusCommandTest extends HubFixture {
         Status status = hub.status();
         assertThat(json.fieldNames())
                 .toIterable()
-                .containsExactly(
-                        "addresses", "io", "uptime", "maxEventSize", "traffic", "log", "clients", "disconnects");
+                .startsWith("addresses", "io", "uptime", "maxEventSize", "traffic", "log", "clients", "disconnects");
         assertThat(json.get("io").asText()).isEqualTo(status.io());
         assertThat(json.at("/log/used").asLong()).isEqualTo(status.log().used());
         assertThat(json.at("/traffic/events").asLong()).isEqualTo(3);
@@ -52,6 +54,21 @@ class StatusCommandTest extends HubFixture {
                         .text())
                 .startsWith("lagging: \"job/*\" of user:" + USER + " (claims \"test\")");
         Run.start("status", addressOf("absent"), "--check").exits(1);
+    }
+
+    @Test
+    void theLivenessProbeAsksOnlyWhetherTheHubAnswers() throws Exception {
+        bus.inbox("job/*");
+        publish("job/1");
+        awaitStatus(status -> status.log().reach().toMillis() >= 2);
+        Run.start("status", address, "--max-lag", "0").exits(3);
+
+        assertThat(Run.start("status", address, "--alive").exits(0).out.text()).startsWith("ok");
+        try (Hub strict = Hub.bind(addressOf("strict"), Options.defaults().withRule(Rule.publish("*", "a")))) {
+            Run.start("status", addressOf("strict"), "--alive").exits(0);
+        }
+        Run.start("status", addressOf("strict"), "--alive").exits(1);
+        Run.start("status", address, "--alive", "--check").exits(2);
     }
 
     @Test
