@@ -25,7 +25,7 @@ def answer(tag: str, data: dict[Any, Any]) -> dict[Any, Any]:
     stamp = datetime.datetime.fromisoformat(data.pop("_stamp"))
     if tag == "ask/digest":
         return {"sha256": hashlib.sha256(data["blob"]).hexdigest()}
-    return {"seen": ascii(data), "stamp": stamp}
+    return {"seen": ascii(data), "stamp": stamp, "zoned": stamp.tzinfo is not None}
 
 
 def client(config_dir: str) -> None:

@@ -1,5 +1,6 @@
 package dev.sluice.salt;
 
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,10 @@ final class Envelope {
     static final long MAX_CLAIM = 1 << 30;
 
     private static final int MAX_BODY = MAX_PAYLOAD + (64 << 10);
+
+    /** A larger body is kept only if the heap has this much room beside it, so that it starves no other thread. */
+    private static final int HEADROOM = 4 << 20;
+
     private static final byte[] BODY_KEY = {'b', 'o', 'd', 'y'};
 
     enum Progress {
@@ -111,7 +116,10 @@ final class Envelope {
             return null;
         }
         try {
-            return new byte[(int) size];
+            byte[] spare = size > HEADROOM ? new byte[HEADROOM] : null;
+            byte[] room = new byte[(int) size];
+            Reference.reachabilityFence(spare);
+            return room;
         } catch (OutOfMemoryError e) {
             // One huge job return must cost a small process that event, not its bus.
             whyNoBody = "the heap has no room for its " + size + " bytes; raise -Xmx";

@@ -13,8 +13,9 @@ enum Framing {
     /** Each frame follows its length, as four bytes. */
     PREFIXED;
 
-    static final String BY_VERSION = "framing=bare for Salt up to 3006.25, 3007.0 to 3007.14, 3008.0 and 3008.1;"
-            + " framing=prefixed for 3006.26, 3006.27 and 3008.2 (salt-call --version tells which runs here)";
+    static final String BY_VERSION = "version= and the number that salt-call --version prints, or else"
+            + " framing=prefixed for 3006.26, 3006.27 and 3008.2, or framing=bare for Salt up to 3006.25,"
+            + " 3007.0 to 3007.14, 3008.0 and 3008.1";
 
     private static final byte[] ENVELOPE = {
         (byte) 0x82, (byte) 0xA4, 'h', 'e', 'a', 'd', (byte) 0x80, (byte) 0xA4, 'b', 'o', 'd', 'y'

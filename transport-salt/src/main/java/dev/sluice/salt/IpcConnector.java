@@ -53,6 +53,12 @@ final class IpcConnector implements UnixSocketConnector {
             return new SluiceException(
                     Reason.TIMEOUT, "Salt is too busy to accept at " + name + ", or is suspended", cause);
         }
+        if (REFUSES_WHEN_BUSY && cause instanceof ConnectException) {
+            return new SluiceException(
+                    Reason.UNREACHABLE,
+                    name + " refuses connections: Salt is not running, or is too busy to accept",
+                    cause);
+        }
         return new SluiceException(
                 Reason.UNREACHABLE,
                 cause instanceof ConnectException

@@ -34,13 +34,14 @@ final class OutgoingPayload {
     /**
      * The payload to send.
      *
+     * @param stamp the value for {@code _stamp}, if the payload has none
      * @throws SluiceException if Salt could not read it
      */
-    static Payload of(Payload payload, Instant now) {
+    static Payload of(Payload payload, String stamp) {
         var outgoing = new OutgoingPayload(payload.toByteArray());
         try {
             Token map = PayloadWalk.walk(outgoing.bytes, 0, payload.size(), Token.Kind.MAP, outgoing::onValue);
-            return outgoing.stamped && outgoing.pairs.size() == 0 ? payload : outgoing.rewritten(map, now);
+            return outgoing.stamped && outgoing.pairs.size() == 0 ? payload : outgoing.rewritten(map, stamp);
         } catch (Flaw flaw) {
             throw new SluiceException(
                     SluiceException.Reason.MALFORMED,
@@ -117,8 +118,8 @@ final class OutgoingPayload {
         }
     }
 
-    private Payload rewritten(Token map, Instant now) {
-        byte[] stamp = Payload.of(Map.of("_stamp", SaltTime.stamp(now))).toByteArray();
+    private Payload rewritten(Token map, String now) {
+        byte[] stamp = Payload.of(Map.of("_stamp", now)).toByteArray();
         int count = (int) (map.length() / 2) + (stamped ? 0 : 1);
         ByteBuffer out = ByteBuffer.allocate(Token.MAX_SIZE + pairs.size() + bytes.length - copied + stamp.length);
         if (count <= 0x0F) {

@@ -4,6 +4,7 @@ import dev.sluice.client.ClientSettings;
 import dev.sluice.core.net.Connector;
 import dev.sluice.core.net.Sockets;
 import dev.sluice.syntax.Address;
+import dev.sluice.syntax.Secrets;
 import dev.sluice.syntax.Settings;
 import dev.sluice.syntax.Text;
 import java.nio.file.Path;
@@ -17,17 +18,17 @@ import org.jspecify.annotations.Nullable;
  * What a {@code salt:} address says. docs/salt.md explains each setting.
  *
  * @param address the address without its settings, for people
- * @param framing that of the pull socket; null for a client that only listens
  */
 record SaltConfig(
         String address,
         ClientSettings client,
         Connector pub,
         Connector pull,
-        @Nullable Framing framing,
+        Dialect dialect,
         long maxEventSize) {
     private static final Set<String> NAMES = Set.of(
             "framing",
+            "version",
             "maxEventSize",
             "lazy",
             "queueSize",
@@ -51,9 +52,10 @@ record SaltConfig(
         names.addAll(tcp ? List.of("pub", "pull") : List.of("id"));
         settings.requireKnown(names);
 
-        Framing framing = Framing.stated(settings).orElse(null);
-        List<Connector> sides =
-                tcp ? ports(location.substring(2), settings, framing != null) : files(location, settings);
+        Dialect dialect = Dialect.of(settings);
+        List<Connector> sides = tcp
+                ? ports(location.substring(2), settings, dialect.framing() != null)
+                : files(address.path(), settings);
         var values = new HashMap<>(settings.values());
         values.putIfAbsent("window", DEFAULT_WINDOW);
         return new SaltConfig(
@@ -61,8 +63,14 @@ record SaltConfig(
                 ClientSettings.of(new Settings(values)),
                 sides.get(0),
                 sides.get(1),
-                framing,
+                dialect,
                 settings.size("maxEventSize", 1 << 20, 1, 64 << 20));
+    }
+
+    /** That of the pull socket; null for a client that only listens. */
+    @Nullable
+    Framing framing() {
+        return dialect.framing();
     }
 
     private static List<Connector> files(String location, Settings settings) {
@@ -76,9 +84,10 @@ record SaltConfig(
     }
 
     private static List<Connector> ports(String host, Settings settings, boolean publishes) {
-        if (!host.matches("[^:/\\[\\]@\\s]+|\\[[^\\[\\]/]+]")) {
-            throw new IllegalArgumentException(Text.quote(host) + " is not a host alone; write the address like"
-                    + " salt://127.0.0.1?pub=4512&pull=4513, or like salt:/var/run/salt/master");
+        if (!host.matches("[^:/\\[\\]@\\s]+|\\[[^\\[\\]/@]+]")) {
+            throw new IllegalArgumentException(
+                    Text.quote(Secrets.redact("salt://" + host)) + " is not a host alone; write the address like"
+                            + " salt://127.0.0.1?pub=4512&pull=4513, or like salt:/var/run/salt/master");
         }
         boolean hasPub = settings.text("pub").isPresent();
         // One port from the address and the other by default would join two different buses.

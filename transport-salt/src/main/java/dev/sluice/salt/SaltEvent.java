@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class SaltEvent implements Event {
     private static final Sender NOBODY = new Sender(Sender.Proof.NONE, "", "");
 
+    /** Salt sets no limit, but a tag is decoded and matched on the reader loop. */
+    private static final int MAX_TAG_BYTES = 1 << 20;
+
     private final String tag;
     private final Payload payload;
     private final long arrivalMillis = System.currentTimeMillis();
@@ -30,8 +33,8 @@ final class SaltEvent implements Event {
             tagEnd++;
         }
         int start = tagEnd + 2;
-        if (start > body.length || !Utf8.isValid(body, 0, tagEnd)) {
-            sink.onUnreadable(null, "its body does not start with a tag in UTF-8 and two line feeds");
+        if (start > body.length || tagEnd > MAX_TAG_BYTES || !Utf8.isValid(body, 0, tagEnd)) {
+            sink.onUnreadable(null, "its body does not start with a tag of up to 1 MiB of UTF-8 and two line feeds");
             return;
         }
         String tag = new String(body, 0, tagEnd, StandardCharsets.UTF_8);

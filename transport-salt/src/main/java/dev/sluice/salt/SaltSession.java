@@ -33,6 +33,9 @@ final class SaltSession implements Session {
 
     private final Connectivity connectivity;
 
+    /** The framing of the pub socket, once an event has come. */
+    private volatile @Nullable Framing heard;
+
     SaltSession(Client client, SaltConfig config, Sockets sockets) {
         this.config = config;
         this.loops = sockets.clientLoops(client);
@@ -47,7 +50,7 @@ final class SaltSession implements Session {
                 loops.reader(),
                 sockets.dialer(config.pub(), timeout),
                 this::onChange,
-                sender == null ? seen -> {} : sender::onPubFraming);
+                this::onPubFraming);
         // One socket is enough, whatever is wrong with the other, unless Salt is merely busy.
         this.connectivity = new Connectivity(
                 client,
@@ -63,8 +66,9 @@ final class SaltSession implements Session {
     @Override
     public Payload prepare(String tag, Payload payload) {
         if (pull == null) {
-            throw unsupported("publishing to Salt needs the setting framing, since Salt drops an event in the wrong one"
-                    + " in silence; add to the address " + Framing.BY_VERSION);
+            throw unsupported(
+                    "publishing to Salt needs its version or framing, since Salt drops an event in the wrong framing"
+                            + " in silence; add to the address " + Framing.BY_VERSION);
         }
         SluiceException refusal = pull.refusal();
         if (refusal != null) {
@@ -76,7 +80,8 @@ final class SaltSession implements Session {
                     "the payload of " + Text.quote(tag) + " is " + payload.size() + " bytes and the limit is "
                             + config.maxEventSize() + "; send less, or raise maxEventSize in the address");
         }
-        return OutgoingPayload.of(payload, Instant.now());
+        return OutgoingPayload.of(
+                payload, SaltTime.stamp(Instant.now(), config.dialect().stampsZone(heard)));
     }
 
     @Override
@@ -150,6 +155,13 @@ final class SaltSession implements Session {
     @Override
     public void execute(Runnable task) {
         loops.reader().execute(task);
+    }
+
+    private void onPubFraming(Framing seen) {
+        heard = seen;
+        if (pull != null) {
+            pull.onPubFraming(seen);
+        }
     }
 
     private void onChange() {

@@ -9,7 +9,7 @@ import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.util.Locale;
 
-/** Salt's two spellings of a time, to the microsecond. Neither has a zone, and both are taken as UTC. */
+/** Salt's two spellings of a time, to the microsecond and in UTC. */
 final class SaltTime {
     static final int EXT_TYPE = 78;
 
@@ -43,9 +43,9 @@ final class SaltTime {
         return EXT.format(instant).getBytes(StandardCharsets.US_ASCII);
     }
 
-    /** The value of {@code _stamp}. */
-    static String stamp(Instant instant) {
-        return STAMP.format(instant);
+    /** The value of {@code _stamp}, as Python's {@code isoformat} writes it: a fraction of zero is left out. */
+    static String stamp(Instant instant, boolean withZone) {
+        return STAMP.format(instant).replace(".000000", "") + (withZone ? "+00:00" : "");
     }
 
     private static DateTimeFormatter formatter(String pattern) {

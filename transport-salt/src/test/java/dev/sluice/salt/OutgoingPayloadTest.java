@@ -81,7 +81,7 @@ class OutgoingPayloadTest {
         "'', cut short",
     })
     void refusesWhatWouldCrashOrGarbleASubscriber(String payload, String cause) {
-        assertThatThrownBy(() -> OutgoingPayload.of(Payload.wrap(hex(payload)), NOW))
+        assertThatThrownBy(() -> OutgoingPayload.of(Payload.wrap(hex(payload)), STAMP))
                 .isInstanceOfSatisfying(
                         SluiceException.class, e -> assertThat(e.reason()).isEqualTo(SluiceException.Reason.MALFORMED))
                 .hasMessageContaining(cause);
@@ -94,7 +94,7 @@ class OutgoingPayloadTest {
     }
 
     private static Payload outgoing(Map<?, ?> map) {
-        return OutgoingPayload.of(Payload.of(map), NOW);
+        return OutgoingPayload.of(Payload.of(map), SaltTime.stamp(NOW, false));
     }
 
     private static Ext time(String text) {

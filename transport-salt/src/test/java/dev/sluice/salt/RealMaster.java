@@ -74,11 +74,11 @@ final class RealMaster implements AutoCloseable {
         version = ready.substring("ready ".length());
     }
 
-    /** Connects with the framing that docs/salt.md gives for this version, unless SALT_FRAMING gives another. */
+    /** Connects with the version that Salt gave, and with SALT_FRAMING if that is set. */
     Bus connect() {
-        String documented = List.of("3006.26", "3006.27", "3008.2").contains(version) ? "prefixed" : "bare";
-        return Bus.connect(
-                address, Options.defaults().with("framing", System.getenv().getOrDefault("SALT_FRAMING", documented)));
+        Options options = Options.defaults().with("version", version);
+        String framing = System.getenv("SALT_FRAMING");
+        return Bus.connect(address, framing == null ? options : options.with("framing", framing));
     }
 
     /** Kills Salt, which may be started again. */

@@ -71,6 +71,7 @@ class RealSaltIT {
         assertThat(data.getString("seen"))
                 .isEqualTo("{'text': 'caf\\xe9', 1: b'\\xff', 'time': datetime.datetime(2026, 1, 2, 3, 4, 5, 678)}");
         assertThat((Instant) data.get("stamp")).isBetween(before, Instant.now());
+        assertThat(data.getBoolean("zoned")).isEqualTo(data.getString("_stamp").endsWith("+00:00"));
     }
 
     @Test

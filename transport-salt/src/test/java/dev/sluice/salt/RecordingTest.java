@@ -93,7 +93,7 @@ class RecordingTest {
     private <T> byte[] written(List<T> events, Function<T, String> tag, Function<T, Payload> payload) {
         var out = new ByteArrayOutputStream();
         for (T event : events) {
-            Payload outgoing = OutgoingPayload.of(payload.apply(event), Instant.EPOCH);
+            Payload outgoing = OutgoingPayload.of(payload.apply(event), "unused");
             out.writeBytes(recording.framing().frame(tag.apply(event), outgoing));
         }
         return out.toByteArray();

@@ -84,7 +84,7 @@ class RefusalTest {
                 .hasMessageContaining("has no master_event_pub.ipc");
         MockSalt.master(directory).close();
         assertFails(Reason.UNREACHABLE, () -> Bus.connect("salt://" + directory + settings))
-                .hasMessageContaining("master_event_pub.ipc\" is a stale socket");
+                .hasMessageContainingAll("master_event_pub.ipc\"", "Salt is not running");
 
         String ports;
         try (MockSalt gone = MockSalt.tcp()) {

@@ -1,10 +1,14 @@
 package dev.sluice.salt;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -16,7 +20,7 @@ abstract class WithMockSalt {
     @Parameter
     String io;
 
-    @TempDir
+    @TempDir(factory = ShortPath.class)
     Path directory;
 
     MockSalt salt;
@@ -29,5 +33,13 @@ abstract class WithMockSalt {
     @AfterEach
     void stopSalt() {
         salt.close();
+    }
+
+    /** Under the temporary directory of macOS, a minion's socket would be over the limit of 104 bytes. */
+    static final class ShortPath implements TempDirFactory {
+        @Override
+        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context) throws IOException {
+            return Files.createTempDirectory(Path.of("/tmp"), "s");
+        }
     }
 }
