@@ -53,7 +53,9 @@ class ManualTest {
     @Test
     void theSystemdRecipeIsTheShippedUnit() {
         assertThat(recipes().blocks("ini"))
-                .containsExactly(Repository.read(Repository.ROOT.resolve("examples/systemd/sluice-hub.service")));
+                .containsExactly(
+                        Repository.read(Repository.ROOT.resolve("examples/systemd/sluice-hub.service")),
+                        Repository.read(Repository.ROOT.resolve("examples/systemd/monitor.conf")));
     }
 
     @Test
