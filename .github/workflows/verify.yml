@@ -26,8 +26,8 @@ jobs:
           cache: maven
       - name: Install the linters and the benchmarks' peers
         if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y shellcheck mypy nats-server redis-server
+        run: sudo apt-get update && sudo apt-get install -y shellcheck mypy flake8 nats-server redis-server
       - name: Install the linters and the benchmarks' peers
         if: runner.os == 'macOS'
-        run: brew install shellcheck mypy nats-server redis
+        run: brew install shellcheck mypy flake8 nats-server redis
       - run: .ci/run
