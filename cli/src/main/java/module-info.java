@@ -3,6 +3,9 @@ module dev.sluice.cli {
     requires com.fasterxml.jackson.core;
     requires dev.sluice;
     requires info.picocli;
+    requires io.netty.transport.classes.epoll;
+    requires io.netty.transport.unix.common;
+    requires jdk.unsupported;
 
     opens dev.sluice.cli to
             info.picocli;

@@ -10,7 +10,7 @@ import picocli.CommandLine.Spec;
         name = "completion",
         description = "Print a completion script for bash.",
         footer = {
-            "  source <(sluice completion)",
+            "  eval \"$(sluice completion)\"",
             "  sluice completion > ~/.local/share/bash-completion/completions/sluice"
         })
 final class CompletionCommand implements Runnable {

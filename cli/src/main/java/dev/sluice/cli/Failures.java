@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.channels.ClosedByInterruptException;
+import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -67,9 +68,12 @@ final class Failures {
         return exitCode(failure);
     }
 
-    int ofUsage(ParameterException mistake) {
+    int ofUsage(ParameterException mistake, String[] arguments) {
         CommandSpec command = mistake.getCommandLine().getCommandSpec();
-        console.warn(String.valueOf(mistake.getMessage()).replaceFirst("^Error: ", ""));
+        var names = new ArrayList<>(command.root().subcommands().keySet());
+        names.addAll(command.optionsMap().keySet());
+        String message = String.valueOf(mistake.getMessage()).replaceFirst("^Error: ", "");
+        console.warn(Arguments.redactAll(message, arguments, names));
         if (!command.subcommands().isEmpty()) {
             console.note("The commands are "
                     + String.join(", ", command.subcommands().keySet()) + ".");

@@ -17,6 +17,10 @@ public final class Main {
 
     /** Runs one command and exits. */
     public static void main(String[] args) {
+        var hangups = new Hangups();
+        if (args.length > 0 && args[0].equals("hub")) {
+            hangups.install();
+        }
         if (Runtime.version().feature() >= FIRST_JAVA_THAT_WARNS_OF_UNSAFE) {
             System.setProperty("msgpack.universal-buffer", "true");
         }
@@ -32,7 +36,7 @@ public final class Main {
         Shutdown shutdown = Shutdown.install(console);
         int code = Exit.FAILED;
         try {
-            code = Sluice.run(console, args);
+            code = Sluice.run(console, new Host(hangups, System.getenv()), args);
         } finally {
             shutdown.finished(code);
         }

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.sluice.cli.io.Console;
 import java.util.concurrent.CountDownLatch;
 
-/** Turns SIGINT, SIGTERM and SIGHUP into an interrupt of the command, and keeps the JVM until it has finished. */
+/** Turns a signal that ends the JVM into an interrupt of the command, and keeps the JVM until it has finished. */
 final class Shutdown {
     private static final long CHECK_MILLIS = 100;
     private static final int CHECKS_UNTIL_STUCK = 20;

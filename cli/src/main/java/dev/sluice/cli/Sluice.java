@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cli.io.Console;
 import dev.sluice.syntax.Settings;
-import dev.sluice.syntax.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -53,11 +52,11 @@ final class Sluice {
     private Sluice() {}
 
     /** Runs a command on this thread, which an interrupt stops, and returns its exit code. */
-    static int run(Console console, String... args) {
+    static int run(Console console, Host host, String... args) {
         var failures = new Failures(console);
         var help = new StringWriter();
         CommandLine parser = new CommandLine(new Sluice())
-                .addSubcommand(new HubCommand(console))
+                .addSubcommand(new HubCommand(console, host))
                 .addSubcommand(new SendCommand(console))
                 .addSubcommand(new TailCommand(console))
                 .addSubcommand(new GatherCommand(console))
@@ -68,7 +67,7 @@ final class Sluice {
                 .registerConverter(Duration.class, Sluice::duration)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(help))
-                .setParameterExceptionHandler((mistake, all) -> failures.ofUsage(mistake))
+                .setParameterExceptionHandler((mistake, all) -> failures.ofUsage(mistake, all))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failures.of(failure));
         if (args.length == 0) {
             parser.getUsageMessage(CommandLine.Help.Ansi.OFF).lines().forEach(console::note);
@@ -88,9 +87,9 @@ final class Sluice {
     }
 
     private static void requireDecoded(String... args) {
-        for (String arg : args) {
-            if (arg.indexOf(UNDECODABLE) >= 0) {
-                throw new IllegalArgumentException("the argument " + Text.quote(arg) + " has bytes that the locale's "
+        for (int i = 0; i < args.length; i++) {
+            if (args[i].indexOf(UNDECODABLE) >= 0) {
+                throw new IllegalArgumentException("argument " + (i + 1) + " has bytes that the locale's "
                         + System.getProperty("native.encoding") + " cannot read; pass UTF-8 under LC_ALL=C.UTF-8,"
                         + " or use \\u escapes in JSON");
             }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged command as child processes: unpacked under a path with spaces, behind a symlink, in the C locale. */
@@ -91,6 +92,24 @@ class ArchiveIT extends HubFixture {
                 assertThat(next(inbox).tag()).isEqualTo("e" + i);
             }
             child.exits(0);
+        }
+    }
+
+    @Test
+    void sighupNeverEndsAHubAndReloadsItsRulesEvenUnderNohup() throws Exception {
+        Path rules = Files.writeString(directory.resolve("rules"), "status *\n");
+        String ignoring = OS.LINUX.isCurrentOs() ? "trap '' HUP; " : "";
+        try (Run plain = shell("exec sluice hub " + addressOf("plain"));
+                Run strict = shell(ignoring + "exec sluice hub " + addressOf("strict") + " --rules rules")) {
+            strict.listening();
+            Files.writeString(rules, "publish * a\n");
+
+            plain.listening().hangUp().err.await("nothing to reload");
+            strict.hangUp().err.await("reloaded 1 rule");
+
+            Run.start("send", addressOf("strict"), "a").exits(0);
+            plain.signal().exits(0);
+            strict.signal().exits(0);
         }
     }
 

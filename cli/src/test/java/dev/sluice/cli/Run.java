@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 
@@ -23,6 +24,8 @@ final class Run implements AutoCloseable {
 
     final Capture out = new Capture();
     final Capture err = new Capture();
+    private final Hangups hangups = new Hangups();
+    private Map<String, String> environment = Map.of();
     private FutureTask<Integer> exit;
     private Runnable stop;
     private Process process;
@@ -45,6 +48,12 @@ final class Run implements AutoCloseable {
     static Run withOutput(OutputStream stdout, String... args) {
         var run = new Run();
         return run.inProcess(new Console(InputStream.nullInputStream(), stdout, run.err, false), args);
+    }
+
+    static Run withEnvironment(Map<String, String> environment, String... args) {
+        var run = new Run();
+        run.environment = environment;
+        return run.inProcess(new Console(InputStream.nullInputStream(), run.out, run.err, false), args);
     }
 
     static Run child(ProcessBuilder builder) throws IOException {
@@ -81,6 +90,16 @@ final class Run implements AutoCloseable {
         return this;
     }
 
+    /** Sends SIGHUP, or the call that it becomes. */
+    Run hangUp() throws Exception {
+        if (process == null) {
+            hangups.raise();
+        } else {
+            child(new ProcessBuilder("sh", "-c", "kill -HUP " + process.pid())).exits(0);
+        }
+        return this;
+    }
+
     Run exits(int code) throws Exception {
         assertThat(exit.get(DEADLINE_SECONDS, SECONDS))
                 .as("exit code, with stderr: %s", err.text())
@@ -113,7 +132,7 @@ final class Run implements AutoCloseable {
     }
 
     private Run inProcess(Console console, String... args) {
-        stop = follow(() -> Sluice.run(console, args))::interrupt;
+        stop = follow(() -> Sluice.run(console, new Host(hangups, environment), args))::interrupt;
         return this;
     }
 
