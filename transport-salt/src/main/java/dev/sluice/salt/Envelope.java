@@ -115,15 +115,16 @@ final class Envelope {
             whyNoBody = "it takes " + size + " bytes and the limit is 100 MiB";
             return null;
         }
+        byte[] spare = null;
         try {
-            byte[] spare = size > HEADROOM ? new byte[HEADROOM] : null;
-            byte[] room = new byte[(int) size];
-            Reference.reachabilityFence(spare);
-            return room;
+            spare = size > HEADROOM ? new byte[HEADROOM] : null;
+            return new byte[(int) size];
         } catch (OutOfMemoryError e) {
             // One huge job return must cost a small process that event, not its bus.
             whyNoBody = "the heap has no room for its " + size + " bytes; raise -Xmx";
             return null;
+        } finally {
+            Reference.reachabilityFence(spare);
         }
     }
 }
