@@ -20,12 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param address the address without its settings, for people
  */
 record SaltConfig(
-        String address,
-        ClientSettings client,
-        Connector pub,
-        Connector pull,
-        Dialect dialect,
-        long maxEventSize) {
+        String address, ClientSettings client, Connector pub, Connector pull, Dialect dialect, long maxEventSize) {
     private static final Set<String> NAMES = Set.of(
             "framing",
             "version",

@@ -46,11 +46,7 @@ final class SaltSession implements Session {
                 : new PullSide(client, loops.writer(), sockets.dialer(config.pull(), timeout), framing, this::onChange);
         this.pull = sender;
         this.pub = new PubSide(
-                client,
-                loops.reader(),
-                sockets.dialer(config.pub(), timeout),
-                this::onChange,
-                this::onPubFraming);
+                client, loops.reader(), sockets.dialer(config.pub(), timeout), this::onChange, this::onPubFraming);
         // One socket is enough, whatever is wrong with the other, unless Salt is merely busy.
         this.connectivity = new Connectivity(
                 client,

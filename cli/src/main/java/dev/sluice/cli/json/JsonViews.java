@@ -66,8 +66,6 @@ public final class JsonViews {
             return list.stream().map(JsonViews::plain).toList();
         } else if (value instanceof Enum<?> constant) {
             return constant.name().toLowerCase(Locale.ROOT);
-        } else if (value instanceof Optional<?> optional) {
-            return optional.map(JsonViews::plain).orElse(null);
         } else if (value instanceof OptionalLong number) {
             return number.isPresent() ? number.getAsLong() : null;
         } else if (value instanceof Optional<?> optional) {
