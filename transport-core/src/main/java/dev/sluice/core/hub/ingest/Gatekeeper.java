@@ -31,7 +31,8 @@ final class Gatekeeper {
     private final AppendLimit limit;
     private final Admission admission;
     private final Runnable wakeWriter;
-    private final Signal retry;
+    private final Signal retryAll;
+private final Signal goOn;
 
     /** Floods that wait for the limit or for room. Other floods do not overtake them. */
     private final Set<Ticket> floodLine = new LinkedHashSet<>();
@@ -57,7 +58,7 @@ final class Gatekeeper {
     /** How many of those out of turn have not been tried since the limits last changed. */
     private int untried;
 
-    private volatile boolean changed;
+    
 
     Gatekeeper(Loop loop, HubConfig config, Appender appender, AppendLimit limit, Runnable wakeWriter) {
         this.loop = loop;
@@ -66,7 +67,8 @@ final class Gatekeeper {
         this.admission = new Admission(new Thresholds(config.logSize()));
         this.wakeWriter = wakeWriter;
         this.unreserved = config.partialEventBudget();
-        this.retry = new Signal(loop, this::retry);
+        this.retryAll = new Signal(loop, this::retryAll);
+this.goOn = new Signal(loop, this::retry);
         this.probedNanos = loop.nanoTime() - PROBE_ALL_NANOS;
     }
 
@@ -157,8 +159,7 @@ final class Gatekeeper {
 
     /** Is told that a waiting publisher may be able to go on. Any thread may call. */
     void retrySoon() {
-        changed = true;
-        retry.raise();
+        retryAll.raise();
     }
 
     private boolean awaitRoom(Ticket ticket, int size, Set<Ticket> line) {
@@ -203,12 +204,9 @@ final class Gatekeeper {
         }
     }
 
-    private void retry() {
-        assert loop.inLoop();
-        if (changed) {
-            changed = false;
-            untried = outOfTurn.size();
-        }
+    private void retryAll() { untried = outOfTurn.size(); retry(); }
+
+private void retry() { assert loop.inLoop();
         long stop = appender.next() + BYTES_PER_TASK;
         for (int turns = 0;
                 untried > 0 && !outOfTurn.isEmpty() && turns < TURNS_PER_TASK && appender.next() < stop;
@@ -220,9 +218,7 @@ final class Gatekeeper {
         }
         untried = Math.min(untried, outOfTurn.size());
         boolean more = serve(reservationLine);
-        if (serve(floodLine) || more || untried > 0) {
-            retry.raise();
-        } else {
+        if (serve(floodLine) || more || untried > 0) { goOn.raise(); } else {
             forgetUnwantedRoom();
         }
         limit.setWaiting(isAnyoneWaiting());
