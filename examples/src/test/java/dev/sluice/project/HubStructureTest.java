@@ -1,8 +1,5 @@
 package dev.sluice.project;
 
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -10,10 +7,12 @@ import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
 import static com.tngtech.archunit.core.domain.JavaModifier.VOLATILE;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
 
 /** Holds the hub to its packages, each of which has one owning thread. */
 class HubStructureTest {
@@ -22,18 +21,32 @@ class HubStructureTest {
     private static final String DELIVER = HUB + ".deliver";
     private static final String LOG = HUB + ".log";
     private static final String FLOW = HUB + ".flow";
-    private static final JavaClasses CORE = new ClassFileImporter().importPath(Repository.ROOT.resolve("transport-core/target/classes"));
+    private static final JavaClasses CORE =
+            new ClassFileImporter().importPath(Repository.ROOT.resolve("transport-core/target/classes"));
 
     @Test
     void theTwoLoopsKnowNothingOfEachOther() {
-        noClasses().that().resideInAPackage(INGEST).should().dependOnClassesThat().resideInAPackage(DELIVER).check(CORE);
-        noClasses().that().resideInAPackage(DELIVER).should().dependOnClassesThat().resideInAPackage(INGEST).check(CORE);
+        noClasses()
+                .that()
+                .resideInAPackage(INGEST)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(DELIVER)
+                .check(CORE);
+        noClasses()
+                .that()
+                .resideInAPackage(DELIVER)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(INGEST)
+                .check(CORE);
     }
 
     @Test
     void eachLoopsPackageHasOneWayIn() {
         assertThat(CORE.that(resideInAnyPackage(INGEST, DELIVER)))
-                .filteredOn(type -> type.isTopLevelClass() && type.getModifiers().contains(PUBLIC))
+                .filteredOn(
+                        type -> type.isTopLevelClass() && type.getModifiers().contains(PUBLIC))
                 .map(JavaClass::getSimpleName)
                 .containsExactlyInAnyOrder("Ingest", "Delivering");
     }
@@ -46,21 +59,44 @@ class HubStructureTest {
 
     @Test
     void stateThatOneLoopOwnsNeedsNoLockOrVolatile() {
-        noFields().that().areDeclaredInClassesThat().resideInAnyPackage(INGEST, DELIVER, FLOW).should().haveModifier(VOLATILE).check(CORE);
-        noClasses().that().resideInAnyPackage(INGEST, DELIVER, FLOW).should().dependOnClassesThat()
-                .resideInAnyPackage("java.util.concurrent.locks", "java.util.concurrent.atomic").check(CORE);
+        noFields()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAnyPackage(INGEST, DELIVER, FLOW)
+                .should()
+                .haveModifier(VOLATILE)
+                .check(CORE);
+        noClasses()
+                .that()
+                .resideInAnyPackage(INGEST, DELIVER, FLOW)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.util.concurrent.locks", "java.util.concurrent.atomic")
+                .check(CORE);
     }
 
     @Test
     void flowControlIsPure() {
-        noClasses().that().resideInAPackage(FLOW).should()
+        noClasses()
+                .that()
+                .resideInAPackage(FLOW)
+                .should()
                 .dependOnClassesThat(resideInAPackage("dev.sluice..").and(not(resideInAPackage(FLOW))))
-                .orShould().dependOnClassesThat().belongToAnyOf(System.class, Thread.class).check(CORE);
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(System.class, Thread.class)
+                .check(CORE);
     }
 
     @Test
     void onlyTheNetPackageKnowsNetty() {
-        noClasses().that().resideOutsideOfPackage("dev.sluice.core.net").should().dependOnClassesThat().resideInAPackage("io.netty..").check(CORE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.sluice.core.net")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.netty..")
+                .check(CORE);
     }
 
     private static void onlyFrom(String caller, String methods) {

@@ -1,26 +1,26 @@
 package dev.sluice.tcp;
 
-import dev.sluice.contract.Await;
-import dev.sluice.Bus;
-import dev.sluice.contract.Expect;
-import java.util.concurrent.Future;
-import dev.sluice.Hub;
-import java.io.IOException;
-import dev.sluice.Inbox;
-import java.util.List;
-import dev.sluice.contract.Payloads;
-import dev.sluice.contract.socket.Proxy;
-import dev.sluice.contract.Rig;
-import dev.sluice.Rule;
-import java.util.stream.Stream;
-import dev.sluice.SubscribeOptions;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-
 import static dev.sluice.SluiceException.Reason.DENIED;
 import static dev.sluice.contract.Payloads.numbered;
 import static dev.sluice.tcp.Authority.FLEET;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.sluice.Bus;
+import dev.sluice.Hub;
+import dev.sluice.Inbox;
+import dev.sluice.Rule;
+import dev.sluice.SubscribeOptions;
+import dev.sluice.contract.Await;
+import dev.sluice.contract.Expect;
+import dev.sluice.contract.Payloads;
+import dev.sluice.contract.Rig;
+import dev.sluice.contract.socket.Proxy;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** A running hub's rules are replaced. The master may always do anything, and {@code web1} is the client under test. */
 class ReplaceRulesTest implements OverTls {
@@ -56,7 +56,8 @@ class ReplaceRulesTest implements OverTls {
     @Test
     void eventsThatWaitInTheLogMeetTheNewRules(Rig rig) {
         Hub hub = hub(rig, Rule.subscribe("cert:web1", "old/*"));
-        Inbox inbox = rig.connect(rig.address(), patient(FLEET.member("web1")).with("window", 1)).inbox("*");
+        Inbox inbox = rig.connect(rig.address(), patient(FLEET.member("web1")).with("window", 1))
+                .inbox("*");
         publish(agent(rig, "master"), "old/1", "old/2", "new/3", "old/4", "new/5");
         hub.status();
 
@@ -100,7 +101,8 @@ class ReplaceRulesTest implements OverTls {
         Expect.failure(DENIED, () -> Await.result(denied));
         Await.result(allowed);
         publish(web1, "b");
-        assertThat(Stream.generate(() -> Payloads.numberOf(Await.event(all))).limit(3)).containsExactly(0L, 2L, 0L);
+        assertThat(Stream.generate(() -> Payloads.numberOf(Await.event(all))).limit(3))
+                .containsExactly(0L, 2L, 0L);
     }
 
     @Test
@@ -121,7 +123,9 @@ class ReplaceRulesTest implements OverTls {
         publish(web1, "a");
 
         hub.replaceRules(rules());
-        assertThatIllegalArgumentException().isThrownBy(() -> hub.replaceRules(List.of())).withMessageContaining("empty");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> hub.replaceRules(List.of()))
+                .withMessageContaining("empty");
 
         Expect.failure(DENIED, () -> publish(web1, "a"));
     }
@@ -131,7 +135,10 @@ class ReplaceRulesTest implements OverTls {
     }
 
     private static List<Rule> rules(Rule... forWeb1) {
-        return Stream.concat(Stream.of(Rule.publish("cert:master", "*"), Rule.subscribe("cert:master", "*")), Stream.of(forWeb1)).toList();
+        return Stream.concat(
+                        Stream.of(Rule.publish("cert:master", "*"), Rule.subscribe("cert:master", "*")),
+                        Stream.of(forWeb1))
+                .toList();
     }
 
     private static void publish(Bus bus, String... tags) {

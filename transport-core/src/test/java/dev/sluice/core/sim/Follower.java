@@ -37,6 +37,9 @@ final class Follower {
 
     private boolean exact = true;
 
+    /** Whether a hold has kept its events since before its cursor, as its predecessor's has for a crashed consumer. */
+    private boolean kept;
+
     @SuppressWarnings("FutureReturnValueIgnored") // A subscription that never goes live is never complete.
     Follower(World world, SimHub hub, Bus bus, SubscribeOptions options) {
         this.world = world;
@@ -48,6 +51,14 @@ final class Follower {
             inbox = live;
             place = Cursor.parse(options.cursor().orElse(live.cursor()));
         });
+    }
+
+    /** The same consumer in the process that takes a crashed one's place. */
+    Follower successor(Bus bus) {
+        boolean resumes = inbox != null && !inbox.cursor().isEmpty();
+        var successor = new Follower(world, hub, bus, resumes ? options.after(inbox.cursor()) : options);
+        successor.kept = resumes && exact && holdsForEver();
+        return successor;
     }
 
     boolean consume() {
@@ -97,10 +108,7 @@ final class Follower {
 
     private void onGap(Gap gap) {
         if (gap.lost().isEmpty()) {
-            boolean storedCursor =
-                    gap.cause() == Gap.Cause.CURSOR_TOO_OLD && options.cursor().isPresent();
-            assertThat(hub.crashed || storedCursor).as("%s has a reason", gap).isTrue();
-            exact = false;
+            onGapOfUnknownSize(gap);
             return;
         }
         assertThat(options.hold()).as("%s despite the hold", gap).isNotEqualTo(Optional.of(FOR_EVER));
@@ -110,6 +118,29 @@ final class Follower {
             assertThat(lost).as("%s counts only events that exist", gap).isNotNull();
             place = new Cursor(place.epoch(), lost.end());
         }
+    }
+
+    private void onGapOfUnknownSize(Gap gap) {
+        if (gap.cause() != Gap.Cause.CURSOR_TOO_OLD) {
+            assertThat(hub.restarted).as("%s has a reason", gap).isTrue();
+            if (exact && gap.cause() == Gap.Cause.HUB_RESTARTED && !hub.crashed && !world.hadCut) {
+                assertThat(next(place))
+                        .as("what a hub that closed left undelivered")
+                        .isNull();
+            }
+            exact = false;
+            return;
+        }
+        boolean mayBeOvertaken = !holdsForEver() && (options.isFromStart() || hub.restarted || hub.rulesReplaced);
+        assertThat(options.cursor().isPresent() || mayBeOvertaken)
+                .as("%s has a reason", gap)
+                .isTrue();
+        // A quiet subscription's cursor can be older than the log although its hold has kept every event of its own.
+        exact &= kept;
+    }
+
+    private boolean holdsForEver() {
+        return options.hold().equals(Optional.of(FOR_EVER));
     }
 
     private LogTap.Entry next(Cursor after) {

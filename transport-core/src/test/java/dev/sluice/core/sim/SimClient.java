@@ -30,6 +30,8 @@ final class SimClient {
     private final World world;
     private final SimHub hub;
     private final String name;
+    private final String label;
+    private final SimSession client;
     private final PublishQueue queue;
     private final Bus bus;
     private final int typicalSize;
@@ -37,11 +39,19 @@ final class SimClient {
     private final List<Published> published = new ArrayList<>();
     private final List<Follower> followers = new ArrayList<>();
 
+    private boolean left;
+
     SimClient(World world, SimHub hub, int number) {
+        this(world, hub, "c" + number, "c" + number);
+    }
+
+    /** The label is what marks this process's events. */
+    private SimClient(World world, SimHub hub, String name, String label) {
         this.world = world;
         this.hub = hub;
-        this.name = "c" + number;
-        var client = new SimSession(
+        this.name = name;
+        this.label = label;
+        this.client = new SimSession(
                 world,
                 hub,
                 Map.of(
@@ -82,12 +92,41 @@ final class SimClient {
         }
     }
 
+    boolean isFirstOfItsName() {
+        return label.equals(name);
+    }
+
+    /** Ends this process, by a crash or with a goodbye, and returns the one that goes on from its cursors. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The hub's status shows whether the goodbye arrived.
+    SimClient restart(boolean crash) {
+        left = true;
+        if (crash) {
+            world.hadCut = true;
+            client.crash();
+        } else {
+            client.session.stop(Duration.ofSeconds(1));
+        }
+        var successor = new SimClient(world, hub, name, name + "-successor");
+        for (Follower follower : followers) {
+            if (crash) {
+                successor.followers.add(follower.successor(successor.bus));
+            } else {
+                successor.follow(follower.options);
+            }
+        }
+        followers.clear();
+        return successor;
+    }
+
     /** Takes what has arrived for some subscription, and says whether there was anything. */
     boolean drain() {
         return followers.stream().anyMatch(follower -> follower.poll(Integer.MAX_VALUE));
     }
 
     boolean isComplete() {
+        if (left) {
+            return true;
+        }
         return published.stream().allMatch(event -> event.receipt == null || event.receipt.isDone())
                 && queue.first() == queue.end()
                 && followers.stream().allMatch(Follower::isComplete);
@@ -99,7 +138,7 @@ final class SimClient {
         for (LogTap.Entry entry :
                 hub.logs.values().stream().flatMap(List::stream).toList()) {
             String[] parts = entry.tag().split("/", -1);
-            if (parts[1].equals(name)) {
+            if (parts[1].equals(label)) {
                 assertThat(Integer.parseInt(parts[2]))
                         .as("%s enters the log once and in order", entry.tag())
                         .isGreaterThan(previous);
@@ -111,6 +150,9 @@ final class SimClient {
     }
 
     private void check(Published event, Integer loggedHash) {
+        if (left && (event.receipt == null ? loggedHash == null : !event.receipt.isDone())) {
+            return;
+        }
         assertThat(event.receipt == null || event.receipt.isDone())
                 .as("%s has an outcome", event.tag)
                 .isTrue();
@@ -119,7 +161,8 @@ final class SimClient {
                 : event.receipt
                         .handle((ok, thrown) -> thrown == null ? null : ((SluiceException) thrown).reason())
                         .join();
-        boolean mayBeUnknown = hub.crashed && (event.receipt == null || failure == Reason.OUTCOME_UNKNOWN);
+        boolean mayBeUnknown = (hub.crashed || (hub.restarted && world.hadCut))
+                && (event.receipt == null || failure == Reason.OUTCOME_UNKNOWN);
         if (event.refusal != null || loggedHash != null || !mayBeUnknown) {
             assertThat(loggedHash).as("%s in the log", event.tag).isEqualTo(event.refusal == null ? event.hash : null);
         }
@@ -129,7 +172,7 @@ final class SimClient {
     }
 
     private boolean publish() {
-        String tag = world.pick(TOPICS) + name + "/" + published.size();
+        String tag = world.pick(TOPICS) + label + "/" + published.size();
         int max = hub.config.maxEventSize();
         byte[] bytes = new byte[world.chance(500) ? max + world.random.nextInt(2) : world.skewed(typicalSize + 1) - 1];
         for (int i = 0; i < bytes.length; i += 1 + i / 8) {
@@ -152,7 +195,11 @@ final class SimClient {
     }
 
     private void subscribe() {
-        SubscribeOptions options = SubscribeOptions.of(world.pick(PATTERNS).toArray(String[]::new))
+        List<String> patterns = world.pick(PATTERNS);
+        if (followers.stream().anyMatch(follower -> follower.options.patterns().equals(patterns))) {
+            return;
+        }
+        SubscribeOptions options = SubscribeOptions.of(patterns.toArray(String[]::new))
                 .withHold(world.pick(
                         List.of(Duration.ZERO, Duration.ofMillis(20), Duration.ofSeconds(2), Follower.FOR_EVER)));
         follow(world.chance(4) ? options.fromStart() : options);

@@ -7,6 +7,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.Status;
 import dev.sluice.core.hub.HubCore;
 import dev.sluice.core.hub.LogTap;
+import dev.sluice.core.hub.deliver.Delivering;
 import dev.sluice.core.hub.shared.HubConfig;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
@@ -31,7 +32,12 @@ final class SimHub {
     final HubConfig config;
     final Map<Long, List<LogTap.Entry>> logs = new LinkedHashMap<>();
     long epoch;
+    /** Whether a run has ended by a crash, or by a close that ran out of time. */
     boolean crashed;
+
+    boolean restarted;
+    boolean rulesReplaced;
+
     int blocksOut;
 
     private final World world;
@@ -47,14 +53,28 @@ final class SimHub {
     }
 
     SimHub(World world, int logSize, Executor logLane) {
+        this(
+                world,
+                Map.of("logSize", "" + logSize, "maxEventSize", "" + logSize / world.pick(List.of(4, 16, 64))),
+                logLane);
+    }
+
+    SimHub(World world, Map<String, String> settings) {
+        this(world, settings, line -> {});
+    }
+
+    private SimHub(World world, Map<String, String> settings, Executor logLane) {
         this.world = world;
         this.logLane = logLane;
-
-        var settings = new Settings(
-                Map.of("logSize", "" + logSize, "maxEventSize", "" + logSize / world.pick(List.of(4, 16, 64))));
-        config = HubConfig.of(
-                settings, List.of(Rule.publish("user:sim", "[!d]*"), Rule.subscribe("*", "*"), Rule.status("*")));
+        config = HubConfig.of(new Settings(settings), rulesWith(Rule.subscribe("*", "*")));
         start();
+    }
+
+    void replaceRules(Rule subscribe) {
+        if (core != null) {
+            rulesReplaced = true;
+            core.replaceRules(rulesWith(subscribe));
+        }
     }
 
     void dial(Role role, Loop loop, Function<Link, Link.Receiver> client, Consumer<SluiceException> onFailed) {
@@ -80,6 +100,7 @@ final class SimHub {
 
     void crash() {
         if (core != null) {
+            crashed = true;
             stop();
         }
     }
@@ -90,6 +111,7 @@ final class SimHub {
             closed = core.close();
             world.schedule(config.closeTimeout().toNanos(), () -> {
                 if (core == closing) {
+                    crashed = true;
                     stop();
                 }
             });
@@ -104,8 +126,26 @@ final class SimHub {
         return core.status();
     }
 
+    Status awaitStatus() {
+        CompletableFuture<Status> status = status();
+        world.runUntil("the hub answers", status::isDone);
+        return status.join();
+    }
+
+    /** Closes the hub, and returns what it could not deliver. */
+    List<Delivering.Undelivered> closeAndCount() {
+        world.runUntil("the hub has closed", core.close()::isDone);
+        CompletableFuture<List<Delivering.Undelivered>> undelivered = core.undelivered();
+        world.runUntil("the hub has counted", undelivered::isDone);
+        return undelivered.join();
+    }
+
+    private static List<Rule> rulesWith(Rule subscribe) {
+        return List.of(Rule.publish("user:sim", "[!d]*"), subscribe, Rule.status("*"));
+    }
+
     private void stop() {
-        crashed = true;
+        restarted = true;
         reader.dead = true;
         writer.dead = true;
         core = null;

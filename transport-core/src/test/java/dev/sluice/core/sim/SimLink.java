@@ -29,6 +29,7 @@ final class SimLink implements Link {
     private boolean told;
     private long endsAt = Long.MAX_VALUE;
     private boolean cut;
+    private boolean writeFailed;
 
     private SimLink(World world, SimLoop loop, int socketBuffer, boolean network) {
         this.world = world;
@@ -56,6 +57,7 @@ final class SimLink implements Link {
 
     /** Loses the end of what is under way in both directions. Each side finds out in its own time. */
     void cut() {
+        world.hadCut = true;
         for (SimLink end : List.of(this, peer)) {
             end.cut = true;
             while (!end.incoming.isEmpty() && !world.chance(3)) {
@@ -88,6 +90,9 @@ final class SimLink implements Link {
             close();
             told = true;
             loop.run(() -> receiver.onClosed(new SluiceException(SluiceException.Reason.UNREACHABLE, "cut")));
+        } else if (writeFailed) {
+            writeFailed = false;
+            loop.run(receiver::onWriteFailed);
         } else if (awaitsDrain && backlog() == 0) {
             awaitsDrain = false;
             loop.run(receiver::onDrained);
@@ -132,6 +137,7 @@ final class SimLink implements Link {
             peer.incoming.add(ByteBuffer.allocate(bytes.remaining()).put(bytes).flip());
         }
         awaitsDrain |= backlog() > 0;
+        writeFailed |= world.now >= endsAt;
     }
 
     @Override

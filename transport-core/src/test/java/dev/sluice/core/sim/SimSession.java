@@ -17,6 +17,7 @@ import dev.sluice.runtime.Platform;
 import dev.sluice.syntax.Settings;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +28,8 @@ import java.util.function.Supplier;
 final class SimSession {
     final Bus bus;
     final SimLoop reader;
+    private final SimLoop writer;
+    private final SimLoop workers;
     NativeSession session;
     PublishQueue queue;
 
@@ -36,6 +39,7 @@ final class SimSession {
                 world,
                 settings,
                 Options.defaults().withListener((state, cause) -> {
+                    world.hadCut |= cause != null && !cause.getMessage().matches("no hub|the hub is closing");
                     if (cause != null && cause.reason() == SluiceException.Reason.PROTOCOL) {
                         world.schedule(0, () -> {
                             throw new AssertionError(cause);
@@ -50,13 +54,20 @@ final class SimSession {
         lazy.put("lazy", "true");
         var config = ClientSettings.of(new Settings(lazy));
         reader = world.newLoop();
-        var loops = new ClientLoops(reader, world.newLoop(), deadline -> {});
-        bus = Client.simulate(new Platform(world.newLoop(), line -> {}, world::schedule), config, options, client -> {
+        writer = world.newLoop();
+        workers = world.newLoop();
+        var id = new UUID(0, world.random.nextLong());
+        var loops = new ClientLoops(reader, writer, deadline -> {});
+        bus = Client.simulate(new Platform(workers, line -> {}, world::schedule), config, options, client -> {
             queue = client.publishQueue();
-            session = new NativeSession(
-                    client, loops, "sim", new UUID(0, config.name().hashCode()), dialers);
+            session = new NativeSession(client, loops, "sim", id, dialers);
             return session;
         });
+    }
+
+    /** Stops as a killed process does. */
+    void crash() {
+        List.of(reader, writer, workers).forEach(loop -> loop.dead = true);
     }
 
     /** Acts as the polling thread that has this state. Outside, the one real thread is an ordinary thread. */

@@ -1,22 +1,19 @@
 package dev.sluice.core.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.sluice.Rule;
 import dev.sluice.Status;
-import dev.sluice.runtime.Deadline;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /**
- * Runs hub and clients against random splits, stalls, cuts and restarts, and checks that nothing is lost silently and
- * nothing hangs. {@code -Dsim.seconds=600} runs fresh seeds for that long, and {@code -Dsim.seed=N} replays one.
+ * Runs a hub and its clients against random splits, stalls, cuts, crashes, closes and new rules, and checks that nothing is
+ * lost silently and nothing hangs.
  */
 class SimulationTest {
     private static final int QUICK_SEEDS = 40;
@@ -26,40 +23,12 @@ class SimulationTest {
     @Test
     @Timeout(value = 1, unit = TimeUnit.DAYS)
     void everyEventArrivesOnceAndInOrderOrIsAccountedFor() {
-        Long replay = Long.getLong("sim.seed");
-        Long seconds = Long.getLong("sim.seconds");
-        if (replay != null) {
-            run(replay);
-        } else if (seconds == null) {
-            for (int seed = 0; seed < QUICK_SEEDS; seed++) {
-                run(seed);
-            }
-        } else {
-            long first = new Random().nextLong(1L << 48);
-            long seed = first;
-            for (Deadline end = Deadline.after(Duration.ofSeconds(seconds)); end.leftNanos() > 0; seed++) {
-                run(seed);
-            }
-            System.out.println((seed - first) + " seeds passed, from " + first);
-        }
-    }
-
-    @Test
-    void anOverrunInTheMiddleOfAnEventThatTookAllCreditStillEndsInAGap() {
-        assertThatCode(() -> run(60_785_506_502_587L)).doesNotThrowAnyException();
+        Seeds.run("faults", QUICK_SEEDS, SimulationTest::simulate);
     }
 
     @Test
     void aSeedReplaysExactly() {
         assertThat(simulate(1).logs).isEqualTo(simulate(1).logs).isNotEqualTo(simulate(2).logs);
-    }
-
-    private static void run(long seed) {
-        try {
-            simulate(seed);
-        } catch (RuntimeException | AssertionError e) {
-            throw new AssertionError("replay with -Dsim.seed=" + seed, e);
-        }
     }
 
     private static SimHub simulate(long seed) {
@@ -71,25 +40,35 @@ class SimulationTest {
         }
         int cutOneIn = world.pick(List.of(100, 1_000, Integer.MAX_VALUE));
         int restartOneIn = world.pick(List.of(3_000, Integer.MAX_VALUE, Integer.MAX_VALUE));
+        boolean hubCrashes = world.chance(2);
+        var gone = new ArrayList<SimClient>();
         for (int step = 0; step < STEPS; step++) {
             if (world.chance(4)) {
                 world.pick(clients).act();
             }
-            disturb(world, hub, cutOneIn, restartOneIn);
+            disturb(world, hub, cutOneIn, restartOneIn, hubCrashes);
+            int chosen = world.random.nextInt(clients.size());
+            if (world.chance(8_000) && clients.get(chosen).isFirstOfItsName()) {
+                gone.add(clients.set(chosen, clients.get(chosen).restart(world.chance(2))));
+            }
             world.pass(world.step() ? world.skewed(1_000_000) : world.skewed(5_000_000));
             hub.record();
         }
         settle(world, hub, clients);
         clients.forEach(SimClient::checkOutcomes);
+        gone.forEach(SimClient::checkOutcomes);
         return hub;
     }
 
-    private static void disturb(World world, SimHub hub, int cutOneIn, int restartOneIn) {
+    private static void disturb(World world, SimHub hub, int cutOneIn, int restartOneIn, boolean hubCrashes) {
         if (world.chance(cutOneIn) && !world.links.isEmpty()) {
             world.pick(world.links).cut();
         } else if (world.chance(500)) {
             world.stallOne(3L * world.skewed(2_000_000_000));
-        } else if (world.chance(restartOneIn)) {
+        } else if (world.chance(4_000)) {
+            // Both allow every tag, but the hub cannot know that, and counts its backlogs anew.
+            hub.replaceRules(Rule.subscribe("*", world.pick(List.of("*", "?*"))));
+        } else if (hubCrashes && world.chance(restartOneIn)) {
             hub.crash();
         } else if (world.chance(restartOneIn)) {
             hub.close();

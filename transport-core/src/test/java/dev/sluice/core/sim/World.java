@@ -1,20 +1,30 @@
 package dev.sluice.core.sim;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** A fake clock, and loops and wires that advance only when the seed picks them. */
 final class World {
+    /** With nothing moving for this long, something hangs. */
+    static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(60);
+
     final Random random;
     final List<SimLink> links = new ArrayList<>();
     long now;
 
+    /** Whether any connection has ended otherwise than by a goodbye. */
+    boolean hadCut;
+
     private final List<SimLoop> loops = new ArrayList<>();
     private final PriorityQueue<Timer> timers =
             new PriorityQueue<>(Comparator.comparingLong(Timer::at).thenComparingLong(Timer::order));
+    private final List<BooleanSupplier> actors = new ArrayList<>();
     private long scheduled;
 
     World(long seed) {
@@ -40,6 +50,30 @@ final class World {
         return loop;
     }
 
+    /** Adds something that takes steps, each of which says whether there was anything to do. */
+    void add(BooleanSupplier actor) {
+        actors.add(actor);
+    }
+
+    /** Takes a step, which takes a moment, or else lets time pass. */
+    void advance() {
+        pass(step() ? skewed(20_000) : 1_000_000);
+    }
+
+    void runUntil(String what, BooleanSupplier condition) {
+        for (long end = now + PATIENCE_NANOS; !condition.getAsBoolean(); advance()) {
+            if (now > end) {
+                throw new AssertionError("waited in vain until " + what);
+            }
+        }
+    }
+
+    void runFor(Duration time) {
+        for (long end = now + time.toNanos(); now < end; ) {
+            advance();
+        }
+    }
+
     void schedule(long delayNanos, Runnable task) {
         timers.add(new Timer(now + Math.max(0, delayNanos), scheduled++, task));
     }
@@ -48,13 +82,17 @@ final class World {
     boolean step() {
         loops.removeIf(loop -> loop.dead);
         links.removeIf(SimLink::isOver);
-        int choices = loops.size() + links.size();
+        int wired = loops.size() + links.size();
+        int choices = wired + actors.size();
         int first = random.nextInt(choices);
         for (int i = 0; i < choices; i++) {
             int choice = (first + i) % choices;
-            if (choice < loops.size()
+            boolean stepped = choice < loops.size()
                     ? loops.get(choice).step()
-                    : links.get(choice - loops.size()).step()) {
+                    : choice < wired
+                            ? links.get(choice - loops.size()).step()
+                            : actors.get(choice - wired).getAsBoolean();
+            if (stepped) {
                 return true;
             }
         }

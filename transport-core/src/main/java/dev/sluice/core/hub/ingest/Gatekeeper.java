@@ -32,7 +32,7 @@ final class Gatekeeper {
     private final Admission admission;
     private final Runnable wakeWriter;
     private final Signal retryAll;
-private final Signal goOn;
+    private final Signal goOn;
 
     /** Floods that wait for the limit or for room. Other floods do not overtake them. */
     private final Set<Ticket> floodLine = new LinkedHashSet<>();
@@ -58,8 +58,6 @@ private final Signal goOn;
     /** How many of those out of turn have not been tried since the limits last changed. */
     private int untried;
 
-    
-
     Gatekeeper(Loop loop, HubConfig config, Appender appender, AppendLimit limit, Runnable wakeWriter) {
         this.loop = loop;
         this.appender = appender;
@@ -68,7 +66,7 @@ private final Signal goOn;
         this.wakeWriter = wakeWriter;
         this.unreserved = config.partialEventBudget();
         this.retryAll = new Signal(loop, this::retryAll);
-this.goOn = new Signal(loop, this::retry);
+        this.goOn = new Signal(loop, this::retry);
         this.probedNanos = loop.nanoTime() - PROBE_ALL_NANOS;
     }
 
@@ -204,9 +202,13 @@ this.goOn = new Signal(loop, this::retry);
         }
     }
 
-    private void retryAll() { untried = outOfTurn.size(); retry(); }
+    private void retryAll() {
+        untried = outOfTurn.size();
+        retry();
+    }
 
-private void retry() { assert loop.inLoop();
+    private void retry() {
+        assert loop.inLoop();
         long stop = appender.next() + BYTES_PER_TASK;
         for (int turns = 0;
                 untried > 0 && !outOfTurn.isEmpty() && turns < TURNS_PER_TASK && appender.next() < stop;
@@ -218,7 +220,9 @@ private void retry() { assert loop.inLoop();
         }
         untried = Math.min(untried, outOfTurn.size());
         boolean more = serve(reservationLine);
-        if (serve(floodLine) || more || untried > 0) { goOn.raise(); } else {
+        if (serve(floodLine) || more || untried > 0) {
+            goOn.raise();
+        } else {
             forgetUnwantedRoom();
         }
         limit.setWaiting(isAnyoneWaiting());

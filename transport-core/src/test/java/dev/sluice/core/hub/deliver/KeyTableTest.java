@@ -1,20 +1,22 @@
 package dev.sluice.core.hub.deliver;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.syntax.Glob;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class KeyTableTest {
-    private static final List<String> LITERALS = List.of("a", "b", "/", "/", "job", "a-long-agent-name", "é", "😀", "]", "[", "!");
+    private static final List<String> LITERALS =
+            List.of("a", "b", "/", "/", "job", "a-long-agent-name", "é", "😀", "]", "[", "!");
     private static final List<String> WILDCARDS = List.of("*", "*", "?", "[ab]", "[!a]", "[]]", "[/]", "[😀]");
 
     private final KeyTable<Glob> table = new KeyTable<>(42);
@@ -31,7 +33,8 @@ class KeyTableTest {
                 table.remove(slots.remove(List.copyOf(slots.keySet()).get(random.nextInt(slots.size()))));
             }
             String tag = text(random, false);
-            List<Glob> matching = slots.keySet().stream().filter(each -> each.matches(tag)).toList();
+            List<Glob> matching =
+                    slots.keySet().stream().filter(each -> each.matches(tag)).toList();
             matches += matching.size();
             assertThat(candidates(tag)).as(tag).containsAll(matching).isSubsetOf(slots.keySet());
         }

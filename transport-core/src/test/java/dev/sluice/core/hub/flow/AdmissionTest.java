@@ -1,14 +1,14 @@
 package dev.sluice.core.hub.flow;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
+import static dev.sluice.core.hub.flow.Scenario.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.sluice.core.hub.flow.Scenario.MIB;
 import dev.sluice.core.hub.flow.Admission.Account;
 import dev.sluice.core.hub.flow.Admission.Right;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AdmissionTest {
     private static final int FULL_READ = 256 * 1024 + 1;
@@ -19,8 +19,10 @@ class AdmissionTest {
 
     @Test
     void aFloodWaitsForTheLimitAndForThoseBeforeIt() {
-        assertThat(admission.check(hub.update(), 0, new Account(), FULL_READ, true)).isEqualTo(Right.FLOOD);
-        assertThat(admission.check(hub.update(), 0, new Account(), FULL_READ, false)).isEqualTo(Right.NONE);
+        assertThat(admission.check(hub.update(), 0, new Account(), FULL_READ, true))
+                .isEqualTo(Right.FLOOD);
+        assertThat(admission.check(hub.update(), 0, new Account(), FULL_READ, false))
+                .isEqualTo(Right.NONE);
         hub.fill(0);
         assertThat(offer(new Account(), 100, FULL_READ)).isEqualTo(Right.NONE);
     }

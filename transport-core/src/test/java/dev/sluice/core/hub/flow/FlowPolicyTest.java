@@ -1,16 +1,16 @@
 package dev.sluice.core.hub.flow;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.sluice.core.hub.flow.Scenario.LOG;
 import static dev.sluice.core.hub.flow.Scenario.MIB;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.core.hub.flow.Scenario.Subscription;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FlowPolicyTest {
     private static final Duration SHORT = Duration.ofSeconds(2);

@@ -1,7 +1,7 @@
 package dev.sluice.core.hub.flow;
 
-import java.util.ArrayList;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A policy for a log of 64 MiB, with a clock and subscriptions that a test moves by hand. */
@@ -82,12 +82,18 @@ final class Scenario implements FlowPolicy.Listener<Scenario.Subscription> {
         }
 
         @Override
-        public Hold hold() { return hold; }
+        public Hold hold() {
+            return hold;
+        }
 
         @Override
-        public long unreceivedFrom() { return unreceived; }
+        public long unreceivedFrom() {
+            return unreceived;
+        }
 
         @Override
-        public long unhandledFrom() { return unhandled; }
+        public long unhandledFrom() {
+            return unhandled;
+        }
     }
 }

@@ -1,10 +1,11 @@
 package dev.sluice.core.hub.flow;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TransitTest implements Transit.Listener {
     private final Scenario hub = new Scenario();
