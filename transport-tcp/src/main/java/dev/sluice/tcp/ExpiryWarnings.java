@@ -21,11 +21,13 @@ final class ExpiryWarnings {
 
     private final HostPort address;
     private final boolean hub;
+    private final boolean verifiesPeers;
     private final Map<String, Instant> told = new HashMap<>();
 
-    ExpiryWarnings(HostPort address, boolean hub) {
+    ExpiryWarnings(HostPort address, boolean hub, boolean verifiesPeers) {
         this.address = address;
         this.hub = hub;
+        this.verifiesPeers = verifiesPeers;
     }
 
     /** The warnings that are due now. Only a hub warns of certificates, since all its clients depend on them. */
@@ -36,7 +38,7 @@ final class ExpiryWarnings {
                     .ifPresent(fault -> warnings.add("Clients will refuse " + address + ": the certificate " + fault)));
         }
         Authorities authorities = keys.authorities();
-        if (authorities != null) {
+        if (authorities != null && verifiesPeers) {
             if (hub) {
                 lastAuthority(authorities, now).ifPresent(warnings::add);
             }

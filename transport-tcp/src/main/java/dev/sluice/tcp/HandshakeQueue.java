@@ -1,22 +1,24 @@
 package dev.sluice.tcp;
 
 import io.netty.util.concurrent.Future;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares a few threads among a hub's handshakes, each of which takes several steps. A handshake that has begun goes before
- * any new one, so the hub finishes what it starts. Of the new ones the latest goes first: when more wait than the hub can
- * serve in time, the oldest is the one whose client is about to give up. A handshake has no thread or place while it waits
- * for its peer, so slow and silent peers keep nobody out. Thread-safe.
+ * Shares a few threads among a hub's handshakes, each of which takes several steps. The handshake that has come furthest
+ * goes first, so the hub finishes what it starts. Among equals the latest goes first: when more wait than the hub can serve
+ * in time, the oldest is the one whose client is about to give up. A handshake has no thread or place while it waits for its
+ * peer, so slow and silent peers keep nobody out. Thread-safe.
  */
 final class HandshakeQueue {
-    /** The steps in the order in which they will run. */
-    private final NavigableMap<Long, Runnable> waiting = new TreeMap<>();
+    /** The last is the next to run. */
+    private final NavigableMap<Place, Runnable> waiting =
+            new TreeMap<>(Comparator.comparingInt(Place::stepsBefore).thenComparingLong(Place::arrival));
 
     private int freeThreads;
     private long arrivals;
@@ -28,9 +30,9 @@ final class HandshakeQueue {
     /** Runs one connection's steps, which must not throw. A step that still waits when the connection closes is dropped. */
     @SuppressWarnings("FutureReturnValueIgnored") // It is the same future.
     Executor forConnection(Future<?> closed, Executor workers) {
-        var begun = new AtomicBoolean();
+        var steps = new AtomicInteger();
         return step -> {
-            long place = add(step, begun.getAndSet(true));
+            Place place = add(step, steps.getAndIncrement());
             if (takeThread()) {
                 workers.execute(this::work);
             } else {
@@ -45,9 +47,8 @@ final class HandshakeQueue {
         }
     }
 
-    private synchronized long add(Runnable step, boolean begun) {
-        arrivals++;
-        long place = begun ? Long.MIN_VALUE + arrivals : -arrivals;
+    private synchronized Place add(Runnable step, int stepsBefore) {
+        var place = new Place(stepsBefore, arrivals++);
         waiting.put(place, step);
         return place;
     }
@@ -60,16 +61,18 @@ final class HandshakeQueue {
         return true;
     }
 
-    private synchronized void withdraw(long place) {
+    private synchronized void withdraw(Place place) {
         waiting.remove(place);
     }
 
     private synchronized @Nullable Runnable next() {
-        Map.Entry<Long, Runnable> first = waiting.pollFirstEntry();
-        if (first == null) {
+        Map.Entry<Place, Runnable> last = waiting.pollLastEntry();
+        if (last == null) {
             freeThreads++;
             return null;
         }
-        return first.getValue();
+        return last.getValue();
     }
+
+    private record Place(int stepsBefore, long arrival) {}
 }

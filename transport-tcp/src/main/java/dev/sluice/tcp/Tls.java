@@ -33,7 +33,7 @@ final class Tls {
         this.hub = hub;
         this.verifiesPeers = verifiesPeers;
         this.failures = new TlsFailures(address, hub);
-        this.warnings = new ExpiryWarnings(address, hub);
+        this.warnings = new ExpiryWarnings(address, hub, verifiesPeers);
         this.log = LoggerFactory.getLogger(hub ? "dev.sluice.hub" : "dev.sluice.client");
     }
 

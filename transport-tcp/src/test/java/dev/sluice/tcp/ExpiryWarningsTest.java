@@ -32,7 +32,7 @@ class ExpiryWarningsTest implements OverTls {
                         hub.getCertificatePathList().subList(0, 1),
                         hub.getKeyPair().getPrivate()),
                 null);
-        var warnings = new ExpiryWarnings(new HostPort("tls", "localhost", 7400), true);
+        var warnings = new ExpiryWarnings(new HostPort("tls", "localhost", 7400), true, true);
 
         assertThat(warnings.due(keys, end.minus(Duration.ofDays(15)))).isEmpty();
         assertThat(warnings.due(keys, end.minus(Duration.ofHours(30)))).hasSize(1);

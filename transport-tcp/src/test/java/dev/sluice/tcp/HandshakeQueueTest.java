@@ -35,10 +35,11 @@ class HandshakeQueueTest implements OverTls {
     }
 
     @Test
-    void handshakesThatHaveBegunGoFirstInTheirOrder() {
+    void theHandshakeThatHasComeFurthestGoesFirst() {
         Executor one = connection(open());
         Executor other = connection(open());
         step(one, "hello");
+        step(one, "second hello");
         step(other, "hello");
         runThreads();
         done.clear();

@@ -15,12 +15,14 @@ import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
 import dev.sluice.contract.Gate;
 import dev.sluice.contract.Rig;
+import dev.sluice.contract.socket.LogTap;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import javax.net.ssl.X509TrustManager;
@@ -88,6 +90,29 @@ class TrustManagerTest implements OverTls {
 
         Await.until("the hub drops the peer", () -> !hub.status().disconnects().isEmpty());
         assertThat(hub.status().disconnects().get(0).reason()).contains("262144 bytes", "handshake");
+    }
+
+    @Test
+    void oneThatOutlivesItsHubLeavesNoStackTrace(Rig rig) throws InterruptedException {
+        var stubborn = new Semaphore(0);
+        var worker = new CompletableFuture<Thread>();
+        Hub hub = rig.bind(
+                rig.address(),
+                checking(name -> {
+                            worker.complete(Thread.currentThread());
+                            stubborn.acquireUninterruptibly();
+                        })
+                        .with("closeTimeout", "100ms"));
+        rig.bus("lazy=true");
+        Thread blocked = Await.result(worker);
+        var log = new LogTap(rig);
+
+        hub.close();
+        stubborn.release(2);
+        blocked.join(Await.PATIENCE.toMillis());
+
+        assertThat(blocked.isAlive()).isFalse();
+        assertThat(log.text()).doesNotContain("Exception");
     }
 
     @Test
