@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import dev.sluice.syntax.Secrets;
 import dev.sluice.syntax.Text;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +21,9 @@ public record Rule(Action action, String who, String pattern) {
                     "the status is allowed whole or not at all, so its pattern must be *, not " + Text.quote(pattern));
         }
         if (!who.equals("*") && !who.matches("(?s)(user|cert):.+")) {
-            throw new IllegalArgumentException("a rule is for user:NAME, cert:NAME or *, not for " + Text.quote(who));
+            // A flag that lacks its argument takes the address after it.
+            String shown = who.contains(":/") ? Secrets.redact(who) : who;
+            throw new IllegalArgumentException("a rule is for user:NAME, cert:NAME or *, not for " + Text.quote(shown));
         }
         Text.checkedLength("rule's subject", who, Text.MAX_TAG_BYTES);
         Text.checkedLength("pattern", pattern, Text.MAX_TAG_BYTES);

@@ -12,7 +12,8 @@ final class Arguments {
     private Arguments() {}
 
     /**
-     * Rewrites one of picocli's messages, which puts arguments and their parts between single quotes.
+     * Rewrites one of picocli's messages, which puts arguments and their parts between single quotes. Our own
+     * converters use double ones.
      *
      * @param names the commands and options that could have been meant
      */
@@ -27,7 +28,8 @@ final class Arguments {
         parts.sort(Comparator.comparing(String::length).reversed());
         String redacted = message;
         for (String part : parts) {
-            redacted = redacted.replace("'" + part + "'", quote(part, names));
+            String safe = quote(part, names);
+            redacted = redacted.replace("'" + part + "'", safe).replace(Text.quote(part), safe);
         }
         return redacted;
     }

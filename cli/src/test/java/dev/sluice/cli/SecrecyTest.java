@@ -78,6 +78,12 @@ class SecrecyTest {
             tail unix:/no/bus --timeout $                  | like 500ms
             tail unix:/no/bus --count --from=$             | --count
             tail unix:/no/bus?token=$\uFFFD                | argument 2
+            tail unix:/no/bus --since $                    | ISO instant
+            tail unix:/no/bus --since 2026-03-02T09:15     | "2026-03-02T09:15"
+            tail unix:/no/bus?insecure                     | "insecure"
+            tail localhost                                 | "localhost" has no scheme
+            tail unix:/no/bus?name=$%0A                    | no control character
+            hub unix:/no/a --allow-status unix:/b?token=$  | user:NAME
             help $                                         | Unknown subcommand
             hub unix:/no/bus?pubMode=$                     | octal
             hub unix:/no/bus?pubGroup=$                    | no such group

@@ -29,7 +29,16 @@ class StatusCommandTest extends HubFixture {
         Status status = hub.status();
         assertThat(json.fieldNames())
                 .toIterable()
-                .containsExactly("addresses", "io", "uptime", "maxEventSize", "traffic", "log", "clients", "disconnects", "store");
+                .containsExactly(
+                        "addresses",
+                        "io",
+                        "uptime",
+                        "maxEventSize",
+                        "traffic",
+                        "log",
+                        "clients",
+                        "disconnects",
+                        "store");
         assertThat(json.get("io").asText()).isEqualTo(status.io());
         assertThat(json.at("/log/used").asLong()).isEqualTo(status.log().used());
         assertThat(json.at("/traffic/events").asLong()).isEqualTo(3);

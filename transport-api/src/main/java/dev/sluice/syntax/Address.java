@@ -26,6 +26,9 @@ public record Address(String scheme, String location, Settings settings) {
     private static final Pattern CREDENTIAL =
             Pattern.compile("(?i)[&;,#\\s]\\w{0,20}(?:pass|pwd|secret|token|key|auth|cred)\\w{0,20}=");
 
+    /** The settings that people are apt to write without a value. */
+    private static final List<String> FLAGS = List.of("lazy", "insecure");
+
     /**
      * Parses an address. {@code %XX} stands for a byte of UTF-8 in the location and in values.
      *
@@ -55,7 +58,7 @@ public record Address(String scheme, String location, Settings settings) {
             int equals = pair.indexOf('=');
             if (equals <= 0) {
                 throw new IllegalArgumentException(
-                        "the setting " + Secrets.quoteValue(pair, List.of()) + " should be written name=value");
+                        "the setting " + Secrets.quoteValue(pair, FLAGS) + " should be written name=value");
             }
             String name = pair.substring(0, equals);
             if (!seen.add(name)) {

@@ -19,6 +19,7 @@ public final class Secrets {
 
     private static final Pattern QUANTITY = Pattern.compile(
             "(?i)[-+ ]?[0-9][0-9.,_]{0,24} ?([kmgt]i?)?(b|bytes?|[mnu]?s|(milli)?sec(ond)?s?|min(ute)?s?|h|hours?|d|days?)? ?");
+    private static final Pattern TIME = Pattern.compile("[0-9]{1,4}[-/:.][-/:.+0-9TZ ]{1,30}");
     private static final Pattern PLAIN_WORDS = Pattern.compile("[a-z]{1,12}([-_.A-Z][a-z]{1,12}){0,3}");
     private static final Pattern FILE = Pattern.compile("[.~]{0,2}/[^=+\\p{Cc}]*|[^=\\p{Cc}]*\\.[A-Za-z][a-z0-9]{1,3}");
     private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:(?=/)|[a-z]{1,5}:(?![^/]*@)|");
@@ -29,10 +30,11 @@ public final class Secrets {
 
     private Secrets() {}
 
-    /** A wrong value in quotes if it is very short, a quantity, or a slip away from one of the expected words. */
+    /** A wrong value in quotes if it is very short, a quantity, a time, or a slip away from one of the expected words. */
     public static String quoteValue(String value, Collection<String> expected) {
         boolean harmless = value.length() <= TOO_SHORT_FOR_A_SECRET
                 || QUANTITY.matcher(value).matches()
+                || TIME.matcher(value).matches()
                 || expected.stream().anyMatch(word -> isSlip(value, word));
         return harmless ? Text.quote(value) : hidden(value);
     }
@@ -81,7 +83,7 @@ public final class Secrets {
         String rest = end == hosts.length() ? "" : hosts.charAt(end) == ':' ? ":" + MASK : MASK;
         String shown = hosts.substring(0, end);
         // With no scheme, user or port around it, a word could be anything.
-        boolean lone = prefix.isEmpty() && at < 0 && !shown.contains(":");
+        boolean lone = prefix.isEmpty() && at < 0 && !shown.matches(".*:.*|localhost|[0-9]+(\\.[0-9]+){3}");
         return lone ? MASK : prefix + (at >= 0 ? MASK + "@" : "") + shown + rest;
     }
 

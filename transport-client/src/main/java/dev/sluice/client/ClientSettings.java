@@ -1,8 +1,10 @@
 package dev.sluice.client;
 
+import dev.sluice.syntax.Secrets;
 import dev.sluice.syntax.Settings;
 import dev.sluice.syntax.Text;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 
 /** The settings that every client takes. Immutable. */
@@ -33,7 +35,12 @@ public final class ClientSettings {
     private ClientSettings(Settings settings) {
         name = settings.text("name")
                 .orElseGet(() -> "pid-" + ProcessHandle.current().pid());
-        Text.checkedLength("name", name, MAX_NAME_BYTES);
+        try {
+            Text.checkedLength("name", name, MAX_NAME_BYTES);
+        } catch (IllegalArgumentException repeatsTheValue) {
+            throw new IllegalArgumentException("name is " + Secrets.quoteValue(name, List.of()) + " but must be 1 to "
+                    + MAX_NAME_BYTES + " bytes of UTF-8, with no control character");
+        }
         lazy = settings.flag("lazy");
         queueSize = settings.size("queueSize", 8 << 20, 1, 1 << 30);
         window = settings.size("window", 4 << 20, 1, 1 << 30);
