@@ -30,15 +30,7 @@ class StatusCommandTest extends HubFixture {
         assertThat(json.fieldNames())
                 .toIterable()
                 .containsExactly(
-                        "addresses",
-                        "io",
-                        "uptime",
-                        "maxEventSize",
-                        "traffic",
-                        "log",
-                        "clients",
-                        "disconnects",
-                        "store");
+                        "addresses", "io", "uptime", "maxEventSize", "traffic", "log", "clients", "disconnects");
         assertThat(json.get("io").asText()).isEqualTo(status.io());
         assertThat(json.at("/log/used").asLong()).isEqualTo(status.log().used());
         assertThat(json.at("/traffic/events").asLong()).isEqualTo(3);

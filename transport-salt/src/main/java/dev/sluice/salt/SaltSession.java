@@ -63,7 +63,7 @@ final class SaltSession implements Session {
     public Payload prepare(String tag, Payload payload) {
         if (pull == null) {
             throw unsupported(
-                    "publishing to Salt needs its version or framing, since Salt drops an event in the wrong framing"
+                    "publishing to Salt needs the setting framing or version, since Salt drops a wrongly framed event"
                             + " in silence; add to the address " + Framing.BY_VERSION);
         }
         SluiceException refusal = pull.refusal();
