@@ -11,7 +11,7 @@ import java.util.Objects;
  *
  * @param action what is allowed
  * @param who {@code user:GLOB} for OS users, {@code cert:GLOB} for certificate names, or {@code *} for both
- * @param pattern the tags that it covers, in which {@code {name}} is the caller's identity as literal text
+ * @param pattern the tags that it covers, or the groups' or bridges' names, in which {@code {name}} is the caller's identity as literal text
  */
 public record Rule(Action action, String who, String pattern) {
     /** Checks the spelling of {@code who} and of the pattern. */
@@ -19,6 +19,10 @@ public record Rule(Action action, String who, String pattern) {
         if (Objects.requireNonNull(action, "action") == Action.STATUS && !pattern.equals("*")) {
             throw new IllegalArgumentException(
                     "the status is allowed whole or not at all, so its pattern must be *, not " + Text.quote(pattern));
+        }
+        if (action == Action.ADMIN && !pattern.equals("*")) {
+            throw new IllegalArgumentException(
+                    "an admin is one for the whole hub, so its pattern must be *, not " + Text.quote(pattern));
         }
         if (!who.equals("*") && !who.matches("(?s)(user|cert):.+")) {
             // A flag that lacks its argument takes the address after it.
@@ -44,9 +48,30 @@ public record Rule(Action action, String who, String pattern) {
         return new Rule(Action.STATUS, who, "*");
     }
 
+    /** Allows answering requests under matching tags. */
+    public static Rule serve(String who, String pattern) {
+        return new Rule(Action.SERVE, who, pattern);
+    }
+
+    /** Allows joining the groups with matching names. A member gets only the events that it may subscribe to. */
+    public static Rule group(String who, String name) {
+        return new Rule(Action.GROUP, who, name);
+    }
+
+    /** Allows running the bridges with matching names into this hub. A bridge forwards only what it may publish. */
+    public static Rule bridge(String who, String name) {
+        return new Rule(Action.BRIDGE, who, name);
+    }
+
+    /** Allows deleting groups. */
+    public static Rule admin(String who) {
+        return new Rule(Action.ADMIN, who, "*");
+    }
+
     /**
-     * Reads a rules file of up to 4 MiB of UTF-8. Each line is {@code publish WHO PATTERN}, {@code subscribe WHO PATTERN}
-     * or {@code status WHO}. A word that starts with {@code #} begins a comment, and a word with spaces goes in quotes.
+     * Reads a rules file of up to 4 MiB of UTF-8. Each line is {@code publish WHO PATTERN}, {@code subscribe WHO PATTERN},
+     * {@code serve WHO PATTERN}, {@code group WHO NAME}, {@code bridge WHO NAME}, {@code status WHO} or {@code admin WHO}.
+     * A word that starts with {@code #} begins a comment, and a word with spaces goes in quotes.
      *
      * @return the rules in the file's order, never none
      * @throws IllegalArgumentException if the file cannot be read, has no rule, or has a bad line, which it names
@@ -62,6 +87,14 @@ public record Rule(Action action, String who, String pattern) {
         /** Subscribing, replay included. */
         SUBSCRIBE,
         /** Reading the status. */
-        STATUS
+        STATUS,
+        /** Answering requests. */
+        SERVE,
+        /** Joining a group. */
+        GROUP,
+        /** Bridging into the hub. */
+        BRIDGE,
+        /** Deleting a group. */
+        ADMIN
     }
 }

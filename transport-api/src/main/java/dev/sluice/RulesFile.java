@@ -18,8 +18,10 @@ import java.util.regex.Pattern;
 /** Reads the file that {@link Rule#read} describes. */
 final class RulesFile {
     private static final int MAX_BYTES = 4 << 20;
-    private static final String FORMS = "publish WHO PATTERN, subscribe WHO PATTERN or status WHO";
-    private static final List<String> KEYWORDS = List.of("publish", "subscribe", "status");
+    private static final String FORMS =
+            "publish, subscribe or serve WHO PATTERN, group or bridge WHO NAME, or status or admin WHO";
+    private static final List<String> KEYWORDS =
+            List.of("publish", "subscribe", "serve", "group", "bridge", "status", "admin");
 
     /** Byte order marks count as space, since files get concatenated. */
     private static final Pattern SPACE = Pattern.compile("[\\h\\f\\uFEFF]*+");
@@ -100,16 +102,17 @@ final class RulesFile {
             throw new IllegalArgumentException(
                     "unknown keyword " + Secrets.quoteName(words.get(0), KEYWORDS) + "; write " + FORMS);
         }
-        boolean status = keyword.equals("status");
-        int wanted = status ? 2 : 3;
+        boolean whole = keyword.equals("status") || keyword.equals("admin");
+        boolean named = keyword.equals("group") || keyword.equals("bridge");
+        int wanted = whole ? 2 : 3;
         if (words.size() != wanted) {
             throw new IllegalArgumentException("it has " + words.size() + (words.size() == 1 ? " word" : " words")
-                    + " but must be " + keyword + (status ? " WHO" : " WHO PATTERN")
+                    + " but must be " + keyword + (whole ? " WHO" : named ? " WHO NAME" : " WHO PATTERN")
                     + (words.size() > wanted ? "; write one rule a line, and put quotes round text with spaces" : ""));
         }
         String who =
                 KIND.matcher(words.get(1)).replaceFirst(kind -> kind.group().toLowerCase(Locale.ROOT));
-        return new Rule(Rule.Action.valueOf(keyword.toUpperCase(Locale.ROOT)), who, status ? "*" : words.get(2));
+        return new Rule(Rule.Action.valueOf(keyword.toUpperCase(Locale.ROOT)), who, whole ? "*" : words.get(2));
     }
 
     private static String name(Path file) {

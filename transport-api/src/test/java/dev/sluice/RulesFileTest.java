@@ -36,7 +36,7 @@ class RulesFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            serve * a                  | unknown keyword "serve"
+            allow * a                  | unknown keyword "allow"
             publish *                  | 2 words but must be publish WHO PATTERN
             publish * #a               | 2 words
             publish * a b              | put quotes round

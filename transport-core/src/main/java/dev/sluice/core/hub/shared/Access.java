@@ -17,7 +17,7 @@ public final class Access {
     // Each is null if the hub has no rules.
     private final @Nullable List<Glob> publish;
     private final @Nullable List<Glob> subscribe;
-    private final @Nullable List<Glob> status;
+    private final @Nullable List<Rule> rules;
 
     /** Takes the rules that apply to the client, or null if the hub has none at all. */
     Access(long version, Sender sender, @Nullable List<Rule> rules) {
@@ -25,7 +25,7 @@ public final class Access {
         this.sender = sender;
         this.publish = allowed(rules, Rule.Action.PUBLISH, sender);
         this.subscribe = allowed(rules, Rule.Action.SUBSCRIBE, sender);
-        this.status = allowed(rules, Rule.Action.STATUS, sender);
+        this.rules = rules;
     }
 
     /** How rules and messages spell a verified identity. */
@@ -76,7 +76,12 @@ public final class Access {
 
     /** Whether the client may read the status. */
     public boolean maySeeStatus() {
-        return status == null || !status.isEmpty();
+        return rules == null || rules.stream().anyMatch(rule -> rule.action() == Rule.Action.STATUS);
+    }
+
+    /** The patterns of its rules for an action, or null if the hub has no rules. Each call compiles them anew. */
+    public @Nullable List<Glob> patternsFor(Rule.Action action) {
+        return allowed(rules, action, sender);
     }
 
     /** The refusal of an action, which is worded to follow "to". */
