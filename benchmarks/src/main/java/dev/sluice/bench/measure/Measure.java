@@ -31,6 +31,7 @@ import picocli.CommandLine.Parameters;
             "startup      from JVM start to first event",
             "soak         1,000 clients on a small hub, some stuck and some sending 1 MiB events",
             "fleet        gathering 100 KB from each of 200 and 2,000 TCP clients",
+            "patterns     the hub's CPU for an event, beside 10,000 subscriptions with early wildcards",
             "",
             "These take turns as compare does, and heed --forks, --rounds, --turn, --warmup and --deadline:",
             "publishers   eight threads on one client, and eight clients",

@@ -7,7 +7,7 @@ import java.util.List;
 /** The measurements that are no JMH benchmarks, and the JVM that runs one of them. */
 final class Solo {
     static final List<String> NAMES =
-            List.of("fixed-rate", "mixed", "self-send", "allocation", "idle", "startup", "soak", "fleet");
+            List.of("fixed-rate", "mixed", "self-send", "allocation", "idle", "startup", "soak", "fleet", "patterns");
 
     private Solo() {}
 
@@ -29,6 +29,7 @@ final class Solo {
             case "startup" -> Startup.measure(scale);
             case "soak" -> Soak.measure(scale);
             case "fleet" -> Fleet.measure(scale);
+            case "patterns" -> FleetPatterns.measure(scale);
             default -> throw new IllegalArgumentException("nothing is called " + name + "; there are " + NAMES);
         };
     }
