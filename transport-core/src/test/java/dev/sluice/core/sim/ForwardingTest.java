@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Forwarding between flooded hubs loses nothing and waits out no hold. Holds are a day, so a deadlock shows as a hang. */
 @Timeout(value = 1, unit = TimeUnit.DAYS)
@@ -66,22 +67,39 @@ class ForwardingTest {
         }
     }
 
+    /** The agents' logs together are twice the master's. {@code -Dsim.agents=N} makes the fleet larger. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void manySmallHubsForwardBothWaysToOneMaster(boolean broadcast) {
+        try (var network = new Network(1, Follower.FOR_EVER)) {
+            fleet(network, Integer.getInteger("sim.agents", 8), 4 * SMALL_LOG, broadcast);
+            assertDelivers(network, NO_FAULTS);
+        }
+    }
+
+    /** This is where the promise ends: each event comes back twice, so no log could ever hold them. */
     @Test
-    void manySmallHubsForwardBothWaysToOneMaster() {
-        Seeds.run("fleets", 1, seed -> {
-            try (var network = new Network(seed, Follower.FOR_EVER)) {
-                int agents = Integer.getInteger("sim.agents", 16);
-                fleet(network, agents, Integer.getInteger("sim.master", 4) * SMALL_LOG, Boolean.getBoolean("sim.all"));
-                assertDelivers(network, NO_FAULTS);
+    void forwardersThatMultiplyEachOthersEventsCostAHoldAndAGapButNoHang() {
+        try (var network = new Network(1, Duration.ofSeconds(2))) {
+            List<SimSession> agent = List.of(
+                    network.client(network.hub(SMALL_LOG), 64 << 10), network.client(network.hub(SMALL_LOG), 64 << 10));
+            for (int i = 0; i < 4; i++) {
+                network.forward(Style.POLLER, agent.get(i % 2), "echo", agent.get(1 - i % 2), "echo");
             }
-        });
+            network.flood(agent.get(0), "echo", 1, 4_000, 1);
+
+            network.run(NO_FAULTS);
+
+            assertThat(network.faults()).first().asString().contains("OVERRUN");
+            assertThat(network.expiredHolds()).isPositive();
+        }
     }
 
     /** Each agent floods its own hub with results for the master, while the master floods each, or all at once, with jobs. */
     private static void fleet(Network network, int agents, int masterLogSize, boolean broadcast) {
         int eventSize = 4_000;
         int events = 4 * SMALL_LOG / eventSize;
-        int queueSize = Integer.getInteger("sim.queue", SMALL_LOG / 8);
+        int queueSize = SMALL_LOG / 8;
         SimHub master = network.hub(masterLogSize);
         network.sink(network.client(master, queueSize), "ret");
         for (int agent = 0; agent < agents; agent++) {
