@@ -2,6 +2,7 @@ package dev.sluice.core.net;
 
 import dev.sluice.core.io.Budget;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.nio.AbstractNioChannel;
 import io.netty.channel.unix.UnixChannel;
@@ -77,7 +78,10 @@ final class LinkWriter {
         if (left == 0) {
             return;
         }
-        ByteBuf copy = NettyMemory.POOL.directBuffer(left, left);
+        // The pool would leave a thread-local in an application's thread, which keeps Netty's class loader alive.
+        ByteBuf copy = loop.inLoop()
+                ? NettyMemory.POOL.directBuffer(left, left)
+                : Unpooled.wrappedBuffer(new byte[left]).clear();
         for (int i = 0; i < count; i++) {
             copy.writeBytes(parts[i]);
         }

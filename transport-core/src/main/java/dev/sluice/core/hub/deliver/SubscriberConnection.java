@@ -190,7 +190,9 @@ final class SubscriberConnection extends Connection {
     @Override
     protected void onEnded(SluiceException cause, boolean peerSaidBye) {
         reports.onRead(this);
-        subscriber.detach(peerSaidBye && cause.reason() == SluiceException.Reason.CLOSED);
+        // A client whose certificate was revoked cannot come back, so its subscriptions must not hold.
+        subscriber.detach(
+                cause.reason() == (peerSaidBye ? SluiceException.Reason.CLOSED : SluiceException.Reason.DENIED));
         hub.connections().ended(link, client.label() + " on pub", cause, loop.epochMillis());
     }
 
