@@ -164,19 +164,18 @@ interface CrashCases extends SocketTransport {
     }
 
     @Test
-    default void aClientWhoseLoopRunsOutOfMemoryClosesLoudly(Rig rig) {
+    default void anEventTooLargeForAClientsHeapIsAGapAndCostsNothingElse(Rig rig) {
         int size = 12 << 20;
-        var hub = rig.hub("maxEventSize=" + size);
+        rig.hub("maxEventSize=" + size);
         Child client = Child.start(rig, Child.java(List.of("-Xmx12m"), EchoProgram.class, Child.clientAddress(rig)));
         client.expect(EchoProgram.LIVE);
+        Bus bus = rig.bus();
+        Inbox pongs = bus.inbox("pong");
 
-        rig.bus().publish("ping", Payloads.sized(0, size));
+        bus.publish("ping", Payloads.sized(0, size));
+        bus.publish("ping", Payloads.numbered(1));
 
-        assertThat(List.of(client.line(), client.line()))
-                .as("what its listener and its handler are told")
-                .allSatisfy(line -> assertThat(line).startsWith("FAILED ").contains("OutOfMemoryError"));
-        Await.until("the hub sees it leave", () -> hub.status().clients().stream()
-                .filter(other -> !other.subscriptions().isEmpty())
-                .allMatch(other -> other.connections().isEmpty()));
+        client.expect("UNREADABLE 1");
+        assertThat(Await.event(pongs).payload()).isEqualTo(Payloads.numbered(1));
     }
 }

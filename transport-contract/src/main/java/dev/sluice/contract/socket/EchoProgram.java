@@ -2,11 +2,12 @@ package dev.sluice.contract.socket;
 
 import dev.sluice.Bus;
 import dev.sluice.Event;
+import dev.sluice.Gap;
 import dev.sluice.Handler;
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
 
-/** Answers each {@code ping} with a {@code pong} of the same payload. */
+/** Answers each {@code ping} with a {@code pong} of the same payload, and prints any gap. */
 final class EchoProgram {
     static final String LIVE = "live";
 
@@ -18,6 +19,11 @@ final class EchoProgram {
                 @Override
                 public void onEvent(Event event) {
                     bus.publish("pong", event.payload());
+                }
+
+                @Override
+                public void onGap(Gap gap) {
+                    System.out.println(gap.cause() + " " + gap.lost().orElse(-1));
                 }
 
                 @Override
