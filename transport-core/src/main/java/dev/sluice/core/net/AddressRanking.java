@@ -14,7 +14,7 @@ import java.util.Map;
  */
 final class AddressRanking {
     private final List<Object> hosts = new ArrayList<>();
-    private final Map<SocketDialer, Object> inUse = new HashMap<>();
+    private final Map<Object, Object> inUse = new HashMap<>();
 
     /** Puts first a host where another connection is up, then the one that worked last. */
     synchronized List<SocketAddress> order(List<SocketAddress> addresses) {
@@ -27,15 +27,15 @@ final class AddressRanking {
                 .toList();
     }
 
-    synchronized void onUp(SocketDialer dialer, SocketAddress address) {
-        inUse.put(dialer, host(address));
+    synchronized void onUp(Object connection, SocketAddress address) {
+        inUse.put(connection, host(address));
         hosts.remove(host(address));
         hosts.add(0, host(address));
     }
 
     /** A host that hung up at once goes last, since a protocol without a handshake shows its failure in no other way. */
-    synchronized void onDown(SocketDialer dialer, boolean atOnce) {
-        Object host = inUse.remove(dialer);
+    synchronized void onDown(Object connection, boolean atOnce) {
+        Object host = inUse.remove(connection);
         if (host != null && atOnce && hosts.remove(host)) {
             hosts.add(host);
         }
