@@ -1,5 +1,6 @@
 package dev.sluice.tcp;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.AlgorithmParameters;
 import java.security.GeneralSecurityException;
@@ -9,9 +10,9 @@ import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
 import java.security.interfaces.ECPublicKey;
-import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,8 +21,8 @@ import java.util.Set;
 final class PrivateKeys {
     static final String SUPPORTED = "use a key on P-256, P-384 or P-521, or an Ed25519 or RSA key";
 
-    /** The object identifiers of P-256, P-384 and P-521. */
-    private static final Set<String> CURVES = Set.of("1.2.840.10045.3.1.7", "1.3.132.0.34", "1.3.132.0.35");
+    /** The object identifiers of P-256, P-384 and P-521 in DER, since JDKs differ in what they call a curve. */
+    private static final Set<String> CURVES = Set.of("06082a8648ce3d030107", "06052b81040022", "06052b81040023");
 
     private static final Map<String, String> SIGNATURES =
             Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA", "EdDSA", "EdDSA");
@@ -41,11 +42,10 @@ final class PrivateKeys {
         try {
             AlgorithmParameters curve = AlgorithmParameters.getInstance("EC");
             curve.init(onCurve.getParams());
-            return CURVES.contains(
-                            curve.getParameterSpec(ECGenParameterSpec.class).getName())
+            return CURVES.contains(HexFormat.of().formatHex(curve.getEncoded()))
                     ? Optional.empty()
                     : Optional.of("on the curve " + curve);
-        } catch (GeneralSecurityException e) {
+        } catch (GeneralSecurityException | IOException e) {
             return Optional.of("on a curve without a name");
         }
     }
