@@ -31,6 +31,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>

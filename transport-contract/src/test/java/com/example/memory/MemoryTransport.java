@@ -6,11 +6,14 @@ import dev.sluice.Options;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.Transport;
+import dev.sluice.client.Client;
+import dev.sluice.client.ClientSettings;
 import dev.sluice.syntax.Address;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Serves {@code memory:NAME}, a bus within one JVM. */
+/** Serves {@code memory:NAME}. */
 public final class MemoryTransport implements Transport {
     @Override
     public Set<String> schemes() {
@@ -19,7 +22,9 @@ public final class MemoryTransport implements Transport {
 
     @Override
     public Bus connect(Address address, Options options) {
-        return new MemoryBus(Place.at(address), Config.of(address.settings()), options).open();
+        String name = checked(address);
+        return Client.connect(
+                name, ClientSettings.of(address.settings()), options, client -> new MemorySession(name, client));
     }
 
     @Override
@@ -27,7 +32,14 @@ public final class MemoryTransport implements Transport {
         if (addresses.size() > 1 || !options.rules().isEmpty()) {
             throw new SluiceException(Reason.UNSUPPORTED, "a memory: hub has one address and no rules");
         }
-        Address address = addresses.get(0);
-        return new MemoryHub(Place.at(address), Config.of(address.settings()), options).open();
+        return new MemoryHub(checked(addresses.get(0)), addresses.get(0).settings(), options).open();
+    }
+
+    /** Each side accepts the other's settings, so that one address serves both. */
+    private static String checked(Address address) {
+        var names = new HashSet<>(ClientSettings.names());
+        names.addAll(Set.of("logSize", "maxEventSize", "maxHold"));
+        address.settings().requireKnown(names);
+        return address.toString();
     }
 }

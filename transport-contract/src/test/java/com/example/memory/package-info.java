@@ -1,6 +1,6 @@
 /**
- * The {@code memory:} transport, built on the public API and SPI alone to show that they suffice. All state of one address
- * is guarded by that address's {@code Place}; user code runs on threads of its own, outside that lock.
+ * The {@code memory:} transport, built on the public API and the {@code Session} SPI alone to show that they suffice. It is
+ * written to be read, not to be fast: one lock guards every hub.
  */
 @NullMarked
 package com.example.memory;
