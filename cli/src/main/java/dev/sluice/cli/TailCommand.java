@@ -1,6 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.Bus;
+import dev.sluice.Capability;
 import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Inbox;
@@ -93,7 +94,7 @@ final class TailCommand implements Callable<Integer> {
         Settings settings = parsed.settings();
         SubscribeOptions options = subscription(settings);
         try (Bus bus = Bus.connect(address);
-                Inbox inbox = settings.flag("lazy") ? await(bus.inboxAsync(options)) : bus.inbox(options)) {
+                Inbox inbox = open(bus, options, settings.flag("lazy"))) {
             console.note("listening on " + parsed);
             boolean signalled = follow(inbox);
             if (wantsMore()) {
@@ -111,6 +112,11 @@ final class TailCommand implements Callable<Integer> {
             return since == null ? options : options.since(since);
         }
         return from.equals("start") ? options.fromStart() : options.after(from);
+    }
+
+    private static Inbox open(Bus bus, SubscribeOptions asked, boolean lazy) throws InterruptedException {
+        SubscribeOptions options = bus.supports(Capability.RETRY_WHEN_REFUSED) ? asked.retryWhenRefused() : asked;
+        return lazy ? await(bus.inboxAsync(options)) : bus.inbox(options);
     }
 
     private static Inbox await(CompletableFuture<Inbox> opening) throws InterruptedException {
