@@ -37,14 +37,15 @@ public interface Bus extends AutoCloseable {
     }
 
     /**
-     * Queues an event, waiting at most {@code publishTimeout} for room. If this throws, the event was not queued.
+     * Queues an event, waiting at most {@code publishTimeout} for room, in turn with other threads. If this throws, the
+     * event was not queued.
      *
      * @throws IllegalArgumentException unless the tag is 1 to 1,024 bytes of UTF-8 with no control character
      * @throws SluiceException if the payload is too large, the queue stays full or the bus is closed
      */
     void publish(String tag, Payload payload);
 
-    /** Queues an event as {@link #publish(String, Payload)} does, but never waits: false means the queue is full. */
+    /** Queues an event as {@link #publish(String, Payload)} does, but never waits: false means no room now. */
     boolean tryPublish(String tag, Payload payload);
 
     /**
@@ -120,7 +121,8 @@ public interface Bus extends AutoCloseable {
 
     /**
      * Stops deliveries, lets running handlers finish and publish, then flushes, all within {@code closeTimeout}. It
-     * keeps the last fifth of that time, at most a second, for interrupting handlers and ending threads. Blocked
+     * keeps the last fifth of that time, at most a second, for interrupting handlers and ending threads. However short
+     * the timeout, it waits up to 250 ms for interrupted handlers, and up to a second for its own threads. Blocked
      * callers wake with {@link SluiceException.Reason#CLOSED}. An interrupt ends the waiting, but
      * a flag that was set before the call does not; either stays set. The bus is closed even if this throws.
      *

@@ -4,7 +4,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Receives one subscription's deliveries, one at a time and in order, never on an I/O thread. It may block, and may call
- * the bus. Whatever it throws is logged, and delivery goes on.
+ * the bus. Whatever it throws is logged, and delivery goes on. It has the context class loader of the code that
+ * subscribed. A bus runs up to 1,024 handlers at once, and further ones wait for one of those to return.
  */
 @FunctionalInterface
 public interface Handler {
@@ -21,8 +22,8 @@ public interface Handler {
     }
 
     /**
-     * Is told, last of all, that the subscription has ended although nobody closed it: a new hub refused it, its executor
-     * rejected it, or the bus failed. By default it logs an error.
+     * Is told, last of all, that the subscription has ended although nobody closed it: a new hub refused it (see
+     * {@link SubscribeOptions#retryWhenRefused}), its executor rejected it, or the bus failed. By default it logs an error.
      */
     default void onFailure(SluiceException cause) {
         LoggerFactory.getLogger(Handler.class).error("A subscription has ended: {}", cause.getMessage());

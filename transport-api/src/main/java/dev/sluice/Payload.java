@@ -64,6 +64,14 @@ public final class Payload {
     }
 
     /**
+     * For transports: how many bytes beyond its size it keeps from being collected, because it is part of a larger array.
+     * That is none if {@code kept}, a payload that the caller keeps anyway, is part of the same array.
+     */
+    public int extraBytesKept(@Nullable Payload kept) {
+        return (kept != null && kept.bytes == bytes) ? 0 : bytes.length - size;
+    }
+
+    /**
      * The map, decoded on first use. Msgpack timestamps become {@code Instant}.
      *
      * @throws SluiceException with {@link SluiceException.Reason#MALFORMED} if it is not one well-formed map, or if

@@ -6,6 +6,7 @@ import dev.sluice.Handler;
 import dev.sluice.Inbox;
 import dev.sluice.Options;
 import dev.sluice.Payload;
+import dev.sluice.SluiceException;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
@@ -87,6 +88,10 @@ final class ClientBus implements Bus {
             return this;
         } catch (RuntimeException e) {
             close();
+            if (e instanceof SluiceException failure && failure.reason() == SluiceException.Reason.UNREACHABLE) {
+                throw new SluiceException(
+                        failure.reason(), failure.getMessage() + "; or set lazy=true to wait for it", e.getCause());
+            }
             throw e;
         }
     }

@@ -23,6 +23,9 @@ final class Outbox {
     /** What a slot and a payload's object cost beyond their bytes. */
     private static final int OVERHEAD = 64;
 
+    /** The most that a received event shares with others. A larger array is its publisher's own, and counts as this much. */
+    private static final int MAX_NEIGHBOURS = 4096;
+
     volatile Slots slots = new Slots(16);
     volatile long first;
     volatile long sent;
@@ -245,7 +248,8 @@ final class Outbox {
 
     private boolean tryAppend(
             String tag, Payload payload, @Nullable ConsumerState consumer, @Nullable CompletableFuture<Void> receipt) {
-        int cost = tag.length() + payload.size() + OVERHEAD;
+        int size = tag.length() + payload.size() + OVERHEAD;
+        int cost = size + neighbours(payload);
         if (!limits.admits(consumer != null, cost) && !mayBorrow(consumer, cost)) {
             return false;
         }
@@ -255,7 +259,7 @@ final class Outbox {
         }
         ring.put(end, tag, payload, consumer != null ? -cost : cost);
         end++;
-        if ((limits.charge(consumer != null, cost) && awaited <= sent) || receipt != null) {
+        if ((limits.charge(consumer != null, cost, size) && awaited <= sent) || receipt != null) {
             awaited = end;
         }
         if (receipt != null) {
@@ -265,6 +269,14 @@ final class Outbox {
             }
         }
         return true;
+    }
+
+    /** A forwarded payload keeps alive the array in which it arrived. The first of a run from one array pays for it. */
+    private int neighbours(Payload payload) {
+        if (payload.extraBytesKept(null) == 0) {
+            return 0;
+        }
+        return Math.min(MAX_NEIGHBOURS, payload.extraBytesKept(first < end ? slots.payload(end - 1) : null));
     }
 
     private boolean mayBorrow(@Nullable ConsumerState consumer, int cost) {

@@ -39,18 +39,18 @@ final class QueueLimits {
         return ordinaryBytes + consumerBytes + cost <= 2 * queueSize;
     }
 
-    /** Charges an event, and says whether its account is over half full. */
-    boolean charge(boolean consumer, int cost) {
+    /** Charges an event's cost in memory and its size in the log, and says whether its account is over half full. */
+    boolean charge(boolean consumer, int cost, int size) {
         if (consumer) {
             if (!republishes) {
                 republishes = true;
                 setLimits();
             }
-            ration = Math.min(maxRation(), ration + cost / THROTTLED_SHARE);
+            ration = Math.min(maxRation(), ration + size / THROTTLED_SHARE);
             consumerBytes += cost;
             return consumerBytes > consumerLimit / 2;
         }
-        ration -= throttled ? cost : 0;
+        ration -= throttled ? size : 0;
         ordinaryBytes += cost;
         return ordinaryBytes > ordinaryLimit / 2;
     }

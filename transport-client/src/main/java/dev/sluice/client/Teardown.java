@@ -37,8 +37,7 @@ record Teardown(ClientBus bus) implements Closer.Steps {
                         ? "the close was interrupted"
                         : "the bus closed, having waited up to " + waited + "; " + bus.session.diagnosis();
         if (interrupted) {
-            forUsers =
-                    Deadline.after(Duration.ofNanos(Math.min(forUsers.leftNanos(), Closer.LEAST_FOR_USERS.toNanos())));
+            forUsers = forUsers.atMost(Closer.LEAST_FOR_USERS);
         }
 
         bus.connection.onStopping();

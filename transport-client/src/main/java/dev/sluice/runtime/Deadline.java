@@ -48,6 +48,11 @@ public record Deadline(Duration timeout, long endNanos) {
         return new Deadline(timeout, endNanos - nanos);
     }
 
+    /** This deadline, or one that far from now if that is sooner. */
+    public Deadline atMost(Duration most) {
+        return leftNanos() <= most.toNanos() ? this : after(most);
+    }
+
     /** This deadline, or one that far from now if that is later. */
     public Deadline atLeast(Duration least) {
         return leftNanos() >= least.toNanos() ? this : after(least);

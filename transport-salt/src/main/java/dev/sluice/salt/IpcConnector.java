@@ -62,8 +62,7 @@ final class IpcConnector implements UnixSocketConnector {
         return new SluiceException(
                 Reason.UNREACHABLE,
                 cause instanceof ConnectException
-                        ? "Salt is not running: " + name
-                                + " is a stale socket; start Salt, or set lazy=true to wait for it"
+                        ? "Salt is not running: " + name + " is a stale socket; start Salt"
                         : "cannot connect to " + name + ": " + detail,
                 cause);
     }

@@ -7,6 +7,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.Transport;
 import dev.sluice.client.Client;
 import dev.sluice.core.net.NettyCheck;
+import dev.sluice.core.net.NettyThreadLocals;
 import dev.sluice.core.net.Sockets;
 import dev.sluice.core.net.UnixSocketConnector;
 import dev.sluice.syntax.Address;
@@ -26,6 +27,10 @@ public final class SaltTransport implements Transport {
     @Override
     public Bus connect(Address address, Options options) {
         NettyCheck.require();
+        return NettyThreadLocals.leavingNone(() -> connectClient(address, options));
+    }
+
+    private static Bus connectClient(Address address, Options options) {
         if (options.sslContext().isPresent()) {
             throw new IllegalArgumentException("Salt's event sockets have no TLS; leave the SSLContext out");
         }

@@ -55,7 +55,7 @@ record TcpConnector(HostPort target, @Nullable Tls tls) implements Connector {
         } else if (cause instanceof ConnectTimeoutException) {
             advice = "nothing answered within connectTimeout; check the address and any firewall";
         } else if (detail.contains("refused")) {
-            advice = "connection refused; start the hub, or set lazy=true to wait for it";
+            advice = "connection refused; start the hub";
         } else {
             advice = detail + "; check the address and the network";
         }

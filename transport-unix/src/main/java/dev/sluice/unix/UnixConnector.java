@@ -32,10 +32,7 @@ record UnixConnector(Path socket, boolean refusesWhenBusy) implements UnixSocket
             return denied("the way to " + name + "; this user must be able to enter each directory on it", cause);
         } catch (NoSuchFileException e) {
             return Files.exists(directory)
-                    ? unreachable(
-                            "no hub is running: there is no socket " + name
-                                    + "; start one, or set lazy=true to wait for it",
-                            cause)
+                    ? unreachable("no hub is running: there is no socket " + name + "; start one", cause)
                     : unreachable(
                             "the directory " + BusDirectory.quote(directory)
                                     + " does not exist; check the address, or start a hub there",

@@ -74,9 +74,12 @@ public final class Connectivity {
         return side.up() || (!side.everUp() && failure != null && tolerated.contains(failure.reason()));
     }
 
-    /** A connect call that is waiting goes on waiting for a side that has only timed out. */
+    /** A connect call that is waiting goes on waiting for a side that has only timed out, or is moving to another hub. */
     private boolean hasAnswer(Standing side) {
         SluiceException failure = side.failure();
-        return side.up() || (failure != null && (client.settings().lazy() || failure.reason() != Reason.TIMEOUT));
+        if (failure == null) {
+            return side.up();
+        }
+        return client.settings().lazy() || (failure.reason() != Reason.TIMEOUT && !side.moving());
     }
 }

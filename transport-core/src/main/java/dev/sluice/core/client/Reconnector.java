@@ -25,7 +25,7 @@ public final class Reconnector {
     private final Backoff backoff;
     private long attemptStartNanos;
     private boolean stopping;
-    private volatile Standing standing = new Standing(false, false, null);
+    private volatile Standing standing = new Standing(false, false, false, null);
 
     /**
      * Makes one that has not dialled yet.
@@ -51,21 +51,30 @@ public final class Reconnector {
     public void onUp() {
         assert loop.inLoop();
         dialer.onUp();
-        standing = new Standing(true, true, null);
+        standing = new Standing(true, true, false, null);
         onChange.run();
     }
 
     /** Is told that the attempt failed or the connection ended. */
     public void onDown(SluiceException cause) {
+        onDown(cause, false);
+    }
+
+    /** Is told that the connection was given up to reach another hub. The pauses grow, in case it never does. */
+    public void onMoving(SluiceException cause) {
+        onDown(cause, true);
+    }
+
+    private void onDown(SluiceException cause, boolean moving) {
         assert loop.inLoop();
         if (!stopping && dialer.failOver(cause)) {
             return;
         }
-        if (standing.up && cause.reason() != Reason.PROTOCOL && cause.reason() != Reason.LIMIT) {
+        if (standing.up && !moving && cause.reason() != Reason.PROTOCOL && cause.reason() != Reason.LIMIT) {
             backoff.reset();
         }
         long attemptNanos = standing.up ? 0 : loop.nanoTime() - attemptStartNanos;
-        standing = new Standing(false, standing.everUp, cause);
+        standing = new Standing(false, standing.everUp, moving, cause);
         if (!stopping) {
             retry.ensure(backoff.nextNanos(cause.reason(), attemptNanos));
             onChange.run();
@@ -125,10 +134,14 @@ public final class Reconnector {
      *
      * @param up whether it is ready for use
      * @param everUp whether it ever was
+     * @param moving whether it is down only because it was given up to reach another hub
      * @param failure why it is down, once an attempt has failed
      */
     public record Standing(
-            boolean up, boolean everUp, @Nullable SluiceException failure) {
+            boolean up,
+            boolean everUp,
+            boolean moving,
+            @Nullable SluiceException failure) {
         /** Its failure, if it is denied and has never been let in. */
         public @Nullable SluiceException denial() {
             return (failure != null && failure.reason() == Reason.DENIED && !everUp) ? failure : null;

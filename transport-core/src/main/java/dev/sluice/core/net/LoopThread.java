@@ -3,6 +3,7 @@ package dev.sluice.core.net;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Memory;
 import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.Threads;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocal;
 import io.netty.util.concurrent.FastThreadLocalThread;
@@ -51,8 +52,7 @@ final class LoopThread extends SingleThreadIoEventLoop {
     }
 
     private static Thread newThread(Runnable task, String name, AtomicReference<@Nullable Thread> holder) {
-        Thread made = new FastThreadLocalThread(task, name);
-        made.setDaemon(true);
+        Thread made = Threads.detached(() -> new FastThreadLocalThread(task, name), LoopThread.class.getClassLoader());
         holder.set(made);
         return made;
     }

@@ -122,7 +122,7 @@ final class SocketHub implements Hub {
             Deadline forUsers = deadline.atLeast(Closer.LEAST_FOR_USERS);
             acceptors.forEach(Acceptor::close);
             if (!failed) {
-                deliverLog(Closer.beforeTeardown(deadline));
+                deliverLog(Closer.beforeTeardown(deadline), forLoops.earlier(Closer.keptNanos(forLoops) / 2));
             }
             boolean interrupted = Thread.interrupted();
             if (loops.end(forLoops)) {
@@ -137,11 +137,11 @@ final class SocketHub implements Hub {
             return null;
         }
 
-        private void deliverLog(Deadline deadline) {
+        private void deliverLog(Deadline deadline, Deadline forCounting) {
             deadline.tryAwait(core.close());
             boolean interrupted = Thread.interrupted();
             CompletableFuture<List<Undelivered>> counted = core.undelivered();
-            if (Deadline.after(COUNTING).tryAwait(counted)) {
+            if (forCounting.atMost(COUNTING).tryAwait(counted)) {
                 tellOf(counted.join());
             } else {
                 notices.warn("Closing without having counted the undelivered events, since the hub's writer is busy");

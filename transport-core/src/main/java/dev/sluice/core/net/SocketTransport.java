@@ -45,6 +45,10 @@ public abstract class SocketTransport implements Transport {
     @Override
     public final Bus connect(Address address, Options options) {
         NettyCheck.require();
+        return NettyThreadLocals.leavingNone(() -> connectClient(address, options));
+    }
+
+    private Bus connectClient(Address address, Options options) {
         checkNames(address);
         checkTls(options, usesTls(address));
         ClientSettings config = ClientSettings.of(address.settings());
@@ -69,7 +73,7 @@ public abstract class SocketTransport implements Transport {
     @Override
     public final Hub bind(List<Address> addresses, Options options) {
         NettyCheck.require();
-        return SocketHub.bind(addresses, options);
+        return NettyThreadLocals.leavingNone(() -> SocketHub.bind(addresses, options));
     }
 
     /** A context that nothing uses would leave its owner believing that the traffic is encrypted. */

@@ -20,6 +20,7 @@ abstract class ClientLink extends Connection {
 
     private final Alarm deadline;
     private boolean welcomed;
+    private boolean moving;
 
     ClientLink(NativeSession session, Link link, Loop loop) {
         super(link, loop, false);
@@ -57,10 +58,13 @@ abstract class ClientLink extends Connection {
 
     /** Ends the connection, so that it is dialled anew. Any thread may call. */
     final void leaveHub() {
-        loop.execute(() -> sayBye(new SluiceException(
-                SluiceException.Reason.UNREACHABLE,
-                "the client's other connection has reached another hub at the same address, and this one follows it;"
-                        + " check that only one hub serves the address")));
+        loop.execute(() -> {
+            moving = true;
+            sayBye(new SluiceException(
+                    SluiceException.Reason.UNREACHABLE,
+                    "the client's two connections reached different hubs, so the older one is dialled anew;"
+                            + " check that only one hub serves the address"));
+        });
     }
 
     @Override
@@ -95,13 +99,16 @@ abstract class ClientLink extends Connection {
             session.sameHub.onDown(this, hubClosed);
             onCut();
         }
-        // To the user, a hub that has closed is one that cannot be reached; their own bus is still open.
-        reconnector()
-                .onDown(
-                        hubClosed
-                                ? new SluiceException(
-                                        SluiceException.Reason.UNREACHABLE, String.valueOf(cause.getMessage()))
-                                : cause);
+        if (moving) {
+            reconnector().onMoving(cause);
+        } else if (hubClosed) {
+            // To the user, a hub that has closed is one that cannot be reached; their own bus is still open.
+            reconnector()
+                    .onDown(new SluiceException(
+                            SluiceException.Reason.UNREACHABLE, String.valueOf(cause.getMessage())));
+        } else {
+            reconnector().onDown(cause);
+        }
     }
 
     @Override
