@@ -5,7 +5,14 @@ package dev.sluice.contract.socket;
  * It needs a JDK, a POSIX shell, and slf4j-simple as the logger.
  */
 public abstract class SocketContract
-        implements SelfSendCases, LoopCases, StreamCases, CrashCases, ProcessCases, BadPeerCases, LogCases {
+        implements SelfSendCases,
+                LoopCases,
+                StreamCases,
+                CrashCases,
+                ProcessCases,
+                BadPeerCases,
+                DeadPeerCases,
+                LogCases {
     /** For a transport's test class. */
     protected SocketContract() {}
 }

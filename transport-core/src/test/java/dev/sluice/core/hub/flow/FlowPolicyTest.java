@@ -24,7 +24,7 @@ class FlowPolicyTest {
 
         for (int pressure = 0; pressure <= Thresholds.MAX_PRESSURE; pressure++) {
             assertThat(hub.fill(pressure).isPaused()).isTrue();
-            assertThat(hub.head).isEqualTo((pressure + 1) * 8 * MIB);
+            assertThat(hub.head).isEqualTo(8 * MIB * (pressure + 1));
             assertThat(stuck.hold().pressure()).isEqualTo(Math.min(pressure + 1, Thresholds.MAX_PRESSURE));
         }
     }
