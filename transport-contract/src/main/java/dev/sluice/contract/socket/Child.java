@@ -129,7 +129,8 @@ public final class Child implements AutoCloseable {
         Await.result(process.destroyForcibly().onExit());
     }
 
-    private String errors() {
+    /** What it has written to stderr so far. */
+    String errors() {
         try {
             return new String(Files.readAllBytes(errors), UTF_8);
         } catch (IOException e) {

@@ -149,6 +149,9 @@ interface CrashCases extends SocketTransport {
         Child hub = Child.start(
                 rig, Child.java(tooSmallForTheLog, HubProgram.class, Child.hubAddress(rig, "logSize=1GiB")));
         hub.expect(HubProgram.BOUND);
+        assertThat(hub.errors())
+                .as("the warning at its start")
+                .contains("logSize", "allows 16 MiB", "MaxDirectMemorySize");
         Bus bus = rig.bus("closeTimeout=0");
         Payload payload = Payloads.sized(0, 1 << 20);
         Future<?> flood = rig.run(() -> {

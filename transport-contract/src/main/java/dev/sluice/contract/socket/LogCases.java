@@ -47,6 +47,26 @@ interface LogCases extends SocketTransport {
     }
 
     @Test
+    default void aHubThatClosesWithEventsUndeliveredSaysHowManyAndToWhom(Rig rig) {
+        var log = new LogTap(rig);
+        Hub hub = rig.hub("closeTimeout=500ms");
+        rig.bus("name=stuck", "window=1").inbox("load");
+        Bus publisher = rig.bus();
+        for (int number = 0; number < 8; number++) {
+            publisher.publish("load", Payloads.numbered(number));
+        }
+        publisher.flush();
+
+        hub.close();
+
+        Await.until("the loss is logged", () -> !log.entries("undelivered").isEmpty());
+        assertThat(log.entries("undelivered"))
+                .singleElement()
+                .asString()
+                .containsPattern("([78]) in all: \\1 to \"stuck\"");
+    }
+
+    @Test
     default void aLazyClientLogsOnceWhyItIsStillWaiting(Rig rig) {
         var log = new LogTap(rig);
         Bus bus = rig.bus("lazy=true");
