@@ -84,6 +84,8 @@ public final class WorkerPool implements Executor {
                 Thread thread = Thread.currentThread();
                 thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
             }
+            // An interrupt was meant for that task, and must not fail the next.
+            Thread.interrupted();
         }
     }
 

@@ -42,13 +42,30 @@ class ReconnectTest implements UnixUnderTest {
         Hub mistaken = hubThatAllows(rig, "typo/*");
         Expect.failure(Reason.DENIED, () -> Await.event(impatient));
         Await.until("the refusal is logged", () -> !log.entries("keeps asking").isEmpty());
-        mistaken.close();
-        hubThatAllows(rig, "cmd/*");
+        mistaken.replaceRules(List.of(Rule.publish("*", "*"), Rule.subscribe("*", "cmd/*")));
         rig.bus().publish("cmd/1", Payloads.numbered(0));
 
         Await.until("the event arrives", () -> !patient.events().isEmpty());
         assertThat(patient.gaps()).map(Gap::cause).containsExactly(Gap.Cause.HUB_RESTARTED);
         assertThat(log.entries("keeps asking")).hasSize(1);
+    }
+
+    @Test
+    void aChangedReasonForRefusingASubscriptionIsLoggedAgain(Rig rig) {
+        var log = new LogTap(rig);
+        Hub first = rig.hub();
+        Bus bus = rig.bus();
+        bus.inbox("other/*");
+        bus.inbox(PATIENT);
+
+        first.close();
+        Hub small = rig.hub("maxSubscriptions=1");
+        Await.until("the refusal is logged", () -> !log.entries("keeps asking").isEmpty());
+        small.close();
+        hubThatAllows(rig, "other/*");
+
+        Await.until("the next is logged", () -> log.entries("keeps asking").size() == 2);
+        assertThat(log.entries("maxSubscriptions")).hasSize(1);
     }
 
     @Test

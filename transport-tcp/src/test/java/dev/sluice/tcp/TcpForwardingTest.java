@@ -2,4 +2,4 @@ package dev.sluice.tcp;
 
 import dev.sluice.contract.ForwardingContract;
 
-class TlsForwardingTest extends ForwardingContract implements OverTls {}
+class TcpForwardingTest extends ForwardingContract implements OverTcp {}
