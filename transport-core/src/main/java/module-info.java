@@ -19,6 +19,8 @@ module dev.sluice.core {
 
     exports dev.sluice.core.client to
             dev.sluice.salt;
+    exports dev.sluice.core.inspect to
+            dev.sluice.cli;
     exports dev.sluice.core.io to
             dev.sluice.salt,
             dev.sluice.tcp,

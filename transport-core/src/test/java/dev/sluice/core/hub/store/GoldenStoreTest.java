@@ -1,0 +1,93 @@
+package dev.sluice.core.hub.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Delivery;
+import dev.sluice.Event;
+import dev.sluice.Payload;
+import dev.sluice.core.inspect.StoreCheck;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The files under {@code store-v1} were written by the first release with a store. They must never change. */
+class GoldenStoreTest {
+    private static final Path GOLDEN = Path.of("src/test/resources/store-v1");
+
+    @TempDir
+    Path temp;
+
+    @Test
+    void theSameEventsGiveTheSameBytes() throws IOException {
+        write(temp);
+
+        for (String name : filesOf(GOLDEN)) {
+            assertThat(temp.resolve(name)).hasSameBinaryContentAs(GOLDEN.resolve(name));
+        }
+        assertThat(filesOf(temp)).hasSize(3).isEqualTo(filesOf(GOLDEN));
+    }
+
+    @Test
+    void itOpensWithItsEventsStateAndEpochs() throws IOException {
+        for (String name : filesOf(GOLDEN)) {
+            Files.copy(GOLDEN.resolve(name), temp.resolve(name));
+        }
+        var events = new ArrayList<String>();
+        StoreCheck.Report report = StoreCheck.run(temp, new StoreCheck.Listener() {
+            @Override
+            public boolean onDelivery(Delivery delivery) {
+                var event = (Event) delivery;
+                return events.add(String.join(
+                        " ",
+                        event.tag(),
+                        event.data().getString("say"),
+                        event.sender().identity(),
+                        event.time().toString(),
+                        event.cursor()));
+            }
+        });
+        var rig = new StoreRig(new FileDisk(temp), 1 << 20);
+        rig.epoch = 2;
+        Store store = rig.open();
+
+        assertThat(report.damage()).isEmpty();
+        assertThat(events)
+                .containsExactly(
+                        "n/1 one ada 1970-01-01T00:16:40Z 1-0000000000000002-2c",
+                        "n/2 two ada 1970-01-01T00:16:40Z 1-0000000000000002-58",
+                        "n/3 six ada 1970-01-01T00:16:41Z 1-0000000000000002-84");
+        assertThat(LongStream.of(1, 2).map(store::endOf)).containsExactly(0x58L, 0x84L);
+        assertThat(rig.recoveredCount()).isEqualTo(3);
+        assertThat(rig.warnings).isEmpty();
+        store.close();
+    }
+
+    private static void write(Path directory) {
+        var rig = new StoreRig(new FileDisk(directory), 7 << 10);
+        rig.open();
+        rig.submit();
+        rig.add(Payload.of(Map.of("say", "one")).toByteArray());
+        rig.add(Payload.of(Map.of("say", "two")).toByteArray());
+        rig.submit();
+        rig.loop.pass(Duration.ofSeconds(1));
+        rig.reopen();
+        rig.add(Payload.of(Map.of("say", "six")).toByteArray());
+        rig.submit();
+        rig.store().close();
+    }
+
+    private static List<String> filesOf(Path directory) throws IOException {
+        return new FileDisk(directory)
+                .list().stream()
+                        .filter(name -> !Names.isHarmless(name))
+                        .sorted()
+                        .toList();
+    }
+}
