@@ -65,6 +65,28 @@ public interface Bus extends AutoCloseable {
         throw Capability.RECEIPT_TIMEOUT.unsupported();
     }
 
+    /**
+     * Queues an event with {@linkplain Headers headers}, as {@link #publish(String, Payload)} does. Unless the map is empty
+     * it needs {@link Capability#HEADERS}. An event that was queued before the hub turned out to lack that fails as a
+     * refused one does.
+     *
+     * @throws IllegalArgumentException if the headers break the rules of {@link Headers}
+     */
+    default void publish(String tag, Payload payload, Map<String, String> headers) {
+        if (!headers.isEmpty()) {
+            throw Capability.HEADERS.unsupported();
+        }
+        publish(tag, payload);
+    }
+
+    /** Queues an event as {@link #publish(String, Payload, Map)} does, with a {@linkplain #publishWithReceipt(String, Payload) receipt}. */
+    default CompletableFuture<Void> publishWithReceipt(String tag, Payload payload, Map<String, String> headers) {
+        if (!headers.isEmpty()) {
+            throw Capability.HEADERS.unsupported();
+        }
+        return publishWithReceipt(tag, payload);
+    }
+
     /** Flushes with {@code publishTimeout} as the deadline. See {@link #flush(Duration)}. */
     void flush();
 

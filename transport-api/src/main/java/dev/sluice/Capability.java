@@ -4,6 +4,8 @@ package dev.sluice;
 public enum Capability {
     /** {@link Bus#publishWithReceipt(String, Payload, java.time.Duration)}. */
     RECEIPT_TIMEOUT("publishWithReceipt with a timeout"),
+    /** {@link Bus#publish(String, Payload, java.util.Map)} and {@link Event#headers}. */
+    HEADERS("headers"),
     /** {@link SubscribeOptions#retryWhenRefused}. */
     RETRY_WHEN_REFUSED("the option retryWhenRefused");
 

@@ -1,6 +1,7 @@
 package dev.sluice;
 
 import java.time.Instant;
+import java.util.Map;
 
 /**
  * A received event. It is immutable, and may be kept or handed to other threads. A small one may share up to 4 KiB with
@@ -20,6 +21,11 @@ public non-sealed interface Event extends Delivery {
      */
     default Data data() {
         return payload().data();
+    }
+
+    /** Its {@linkplain Headers headers}, in the publisher's order. The map is immutable, and mostly empty. */
+    default Map<String, String> headers() {
+        return Map.of();
     }
 
     /** When the hub accepted it, to the millisecond and by the hub's clock. Where the hub does not say, when it arrived. */

@@ -1,6 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.Bus;
+import dev.sluice.Headers;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.cli.io.Console;
@@ -9,6 +10,7 @@ import dev.sluice.cli.json.EventLine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ final class LineSender {
     private final boolean keepGoing;
     private final Receipts receipts = new Receipts(this::skips);
     private long shownNanos = System.nanoTime();
+    private boolean warnedOfReserved;
 
     /** The input's size is for showing progress, and is zero when unknown. */
     LineSender(Console console, long totalBytes, boolean keepGoing) {
@@ -89,7 +92,14 @@ final class LineSender {
             console.warn("line " + number + ": skipped a gap, so events are missing here: " + text.strip());
             return;
         }
-        receipts.add(number, bus.publishWithReceipt(line.get().tag(), line.get().payload()));
+        Map<String, String> headers = Headers.withoutReserved(line.get().headers());
+        if (headers.size() < line.get().headers().size() && !warnedOfReserved) {
+            warnedOfReserved = true;
+            console.warn(
+                    "line " + number
+                            + ": left out the headers that only a bridge or a hub may set (via, origin, sluice-...), here and on later lines");
+        }
+        receipts.add(number, bus.publishWithReceipt(line.get().tag(), line.get().payload(), headers));
         // Until one event is through, the bus may not know the hub's size limit, and would refuse late.
         if (receipts.accepted() == 0 || receipts.pending() >= MAX_PENDING) {
             settle(bus);

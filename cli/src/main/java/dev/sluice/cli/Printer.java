@@ -38,6 +38,7 @@ final class Printer {
         if (delivery instanceof Event event) {
             console.result(
                     styled(Ansi.Style.bold, Text.escape(event.tag())) + "  from " + Human.sender(event.sender()));
+            event.headers().forEach((name, value) -> console.result(Text.escape(name + ": " + value)));
             Object data = line.get("data");
             if (data == null) {
                 console.part(String.valueOf(line.get("error")));

@@ -1,6 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.Bus;
+import dev.sluice.Headers;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.cli.io.Console;
@@ -10,6 +11,8 @@ import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,7 +21,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "send",
-        customSynopsis = {"sluice send ADDRESS TAG [JSON|-]", "       sluice send ADDRESS --lines FILE|- [--keep-going]"
+        customSynopsis = {
+            "sluice send ADDRESS TAG [JSON|-] [--header NAME=VALUE]...",
+            "       sluice send ADDRESS --lines FILE|- [--keep-going]"
         },
         description = {"Publish an event, or a file of them.", "It exits 0 only when the hub has them all."},
         footer = {
@@ -50,12 +55,19 @@ final class SendCommand implements Callable<Integer> {
             description = "Report a line that is too large or bad, go on with the next, and exit 1 at the end.")
     private boolean keepGoing;
 
+    @Option(names = "--header", paramLabel = "NAME=VALUE", description = "Give the event a header. Repeat it for more.")
+    private Map<String, String> headers = new LinkedHashMap<>();
+
     SendCommand(Console console) {
         this.console = console;
     }
 
     @Override
     public Integer call() throws IOException {
+        if (lines != null && !headers.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "--header is for one event; with --lines, give each line its \"headers\"");
+        }
         if (lines != null && tag == null) {
             return sendLines(lines);
         }
@@ -65,6 +77,7 @@ final class SendCommand implements Callable<Integer> {
         if (keepGoing) {
             throw new IllegalArgumentException("--keep-going needs --lines; see 'sluice send --help'");
         }
+        Headers.checked(headers);
         return sendOne(tag, DataArgument.read(json, console));
     }
 
@@ -73,7 +86,7 @@ final class SendCommand implements Callable<Integer> {
         var receipts = new Receipts(failure -> false);
         SluiceException stop = null;
         try (Bus bus = Bus.connect(address)) {
-            receipts.add(1, bus.publishWithReceipt(tag, payload));
+            receipts.add(1, bus.publishWithReceipt(tag, payload, headers));
             try {
                 bus.flush();
             } catch (SluiceException e) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class BlockedPublish {
     final String tag;
     final Payload payload;
+    final @Nullable Extras extras;
     final @Nullable ConsumerState consumer;
     final @Nullable CompletableFuture<Void> receipt;
 
@@ -24,9 +25,14 @@ final class BlockedPublish {
     SluiceException refusal;
 
     BlockedPublish(
-            String tag, Payload payload, @Nullable ConsumerState consumer, @Nullable CompletableFuture<Void> receipt) {
+            String tag,
+            Payload payload,
+            @Nullable Extras extras,
+            @Nullable ConsumerState consumer,
+            @Nullable CompletableFuture<Void> receipt) {
         this.tag = tag;
         this.payload = payload;
+        this.extras = extras;
         this.consumer = consumer;
         this.receipt = receipt;
     }

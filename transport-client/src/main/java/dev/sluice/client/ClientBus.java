@@ -3,6 +3,7 @@ package dev.sluice.client;
 import dev.sluice.Bus;
 import dev.sluice.Capability;
 import dev.sluice.Handler;
+import dev.sluice.Headers;
 import dev.sluice.Inbox;
 import dev.sluice.Options;
 import dev.sluice.Payload;
@@ -20,6 +21,7 @@ import dev.sluice.runtime.SerialExecutor;
 import dev.sluice.runtime.WorkerPool;
 import dev.sluice.runtime.Workers;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -104,12 +106,12 @@ final class ClientBus implements Bus {
 
     @Override
     public void publish(String tag, Payload payload) {
-        publisher.publish(tag, payload, null, settings.publishTimeout);
+        publisher.publish(tag, payload, null, null, settings.publishTimeout);
     }
 
     @Override
     public boolean tryPublish(String tag, Payload payload) {
-        return publisher.publish(tag, payload, null, null);
+        return publisher.publish(tag, payload, null, null, null);
     }
 
     @Override
@@ -119,13 +121,27 @@ final class ClientBus implements Bus {
 
     @Override
     public CompletableFuture<Void> publishWithReceipt(String tag, Payload payload, Duration timeout) {
+        return publishWithReceipt(tag, payload, null, timeout);
+    }
+
+    @Override
+    public void publish(String tag, Payload payload, Map<String, String> headers) {
+        publisher.publish(tag, payload, extrasOf(headers), null, settings.publishTimeout);
+    }
+
+    @Override
+    public CompletableFuture<Void> publishWithReceipt(String tag, Payload payload, Map<String, String> headers) {
+        return publishWithReceipt(tag, payload, extrasOf(headers), settings.publishTimeout);
+    }
+
+    CompletableFuture<Void> publishWithReceipt(String tag, Payload payload, @Nullable Extras extras, Duration timeout) {
         Duration left = Objects.requireNonNull(timeout, "timeout");
         // A continuation must not wait for the line in which it stands.
         if (callbacks.isFull() && (!workers.isCurrent() || handlers.isHandler())) {
             left = callbacks.awaitRoom(timeout);
         }
         var receipt = new CompletableFuture<Void>();
-        publisher.publish(tag, payload, receipt, left);
+        publisher.publish(tag, payload, extras, receipt, left);
         return receipt;
     }
 
@@ -177,6 +193,17 @@ final class ClientBus implements Bus {
     public void close() {
         subscriptions.dropFailed();
         closer.close(settings.closeTimeout, !workers.isCurrent() && !handlers.isHandler());
+    }
+
+    private @Nullable Extras extrasOf(Map<String, String> headers) {
+        if (headers.isEmpty()) {
+            return null;
+        }
+        var extras = new Extras(Headers.checked(headers));
+        if (!supports(Capability.HEADERS)) {
+            throw session.unsupported(Capability.HEADERS);
+        }
+        return extras;
     }
 
     private <H> H opened(H handle) {

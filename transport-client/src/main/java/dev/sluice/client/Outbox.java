@@ -55,11 +55,15 @@ final class Outbox {
 
     /** Queues an event if there is room now and nobody is waiting for it. */
     boolean offer(
-            String tag, Payload payload, @Nullable ConsumerState consumer, @Nullable CompletableFuture<Void> receipt) {
+            String tag,
+            Payload payload,
+            @Nullable Extras extras,
+            @Nullable ConsumerState consumer,
+            @Nullable CompletableFuture<Void> receipt) {
         lock.lock();
         try {
             requireOpen(consumer);
-            if (lineOf(consumer).isEmpty() && tryAppend(tag, payload, consumer, receipt)) {
+            if (lineOf(consumer).isEmpty() && tryAppend(tag, payload, extras, consumer, receipt)) {
                 if (consumer != null && !ordinaryLine.isEmpty() && limits.hasAmpleRation()) {
                     serve(ordinaryLine);
                 }
@@ -247,8 +251,12 @@ final class Outbox {
     }
 
     private boolean tryAppend(
-            String tag, Payload payload, @Nullable ConsumerState consumer, @Nullable CompletableFuture<Void> receipt) {
-        int size = tag.length() + payload.size() + OVERHEAD;
+            String tag,
+            Payload payload,
+            @Nullable Extras extras,
+            @Nullable ConsumerState consumer,
+            @Nullable CompletableFuture<Void> receipt) {
+        int size = tag.length() + payload.size() + OVERHEAD + (extras == null ? 0 : extras.cost());
         int cost = size + neighbours(payload);
         if (!limits.admits(consumer != null, cost) && !mayBorrow(consumer, cost)) {
             return false;
@@ -257,7 +265,7 @@ final class Outbox {
         if (ring != slots) {
             slots = ring;
         }
-        ring.put(end, tag, payload, consumer != null ? -cost : cost);
+        ring.put(end, tag, payload, extras, consumer != null ? -cost : cost);
         end++;
         if ((limits.charge(consumer != null, cost, size) && awaited <= sent) || receipt != null) {
             awaited = end;
@@ -294,7 +302,7 @@ final class Outbox {
     /** Queues a line's events in turn, for as long as the first one fits. */
     private void serve(Queue<BlockedPublish> line) {
         for (BlockedPublish next = line.peek(); next != null; next = line.peek()) {
-            if (!tryAppend(next.tag, next.payload, next.consumer, next.receipt)) {
+            if (!tryAppend(next.tag, next.payload, next.extras, next.consumer, next.receipt)) {
                 awaited = end;
                 return;
             }

@@ -38,6 +38,11 @@ public final class PublishQueue {
         return outbox.slots.payload(number);
     }
 
+    /** An event's extras, or null. Only a session with {@link dev.sluice.Capability#HEADERS} ever meets any. */
+    public @Nullable Extras extras(long number) {
+        return outbox.slots.extras(number);
+    }
+
     /** Somebody is waiting for the outcomes before this number. Later ones may be put off, to save acknowledgements. */
     public long awaited() {
         return outbox.awaited;

@@ -31,7 +31,12 @@ final class Publisher {
 
     /** Queues an event, and says whether it could. Without a timeout it does not wait, and with one it throws instead. */
     @SuppressWarnings("ReferenceEquality") // The same object needs no second check; an equal one merely gets one.
-    boolean publish(String tag, Payload given, @Nullable CompletableFuture<Void> receipt, @Nullable Duration timeout) {
+    boolean publish(
+            String tag,
+            Payload given,
+            @Nullable Extras extras,
+            @Nullable CompletableFuture<Void> receipt,
+            @Nullable Duration timeout) {
         if (tag != validTag) {
             Text.checkedLength("tag", tag, Text.MAX_TAG_BYTES);
             validTag = tag;
@@ -41,12 +46,12 @@ final class Publisher {
         if (consumer != null) {
             consumer.onPublishing(ownBus);
         }
-        if (!outbox.offer(tag, payload, consumer, receipt)) {
+        if (!outbox.offer(tag, payload, extras, consumer, receipt)) {
             if (timeout == null) {
                 session.onAwaited();
                 return false;
             }
-            awaitTurn(new BlockedPublish(tag, payload, consumer, receipt), Deadline.after(timeout));
+            awaitTurn(new BlockedPublish(tag, payload, extras, consumer, receipt), Deadline.after(timeout));
         }
         if (consumer != null) {
             consumer.onPublished(tag.length() + payload.size());

@@ -2,6 +2,7 @@ package dev.sluice.client;
 
 import dev.sluice.Capability;
 import dev.sluice.Payload;
+import dev.sluice.SluiceException;
 import dev.sluice.Status;
 import java.time.Duration;
 import java.util.Set;
@@ -49,6 +50,11 @@ public interface Session {
      */
     default Set<Capability> capabilities() {
         return Set.of();
+    }
+
+    /** The refusal of something that is not among its {@link #capabilities} just now. */
+    default SluiceException unsupported(Capability capability) {
+        return capability.unsupported();
     }
 
     /**

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Slots {
     private final @Nullable String[] tags;
     private final @Nullable Payload[] payloads;
+    private final @Nullable Extras[] extras;
 
     /** Negative for a consumer's event. */
     private final int[] costs;
@@ -18,6 +19,7 @@ final class Slots {
     Slots(int capacity) {
         tags = new String[capacity];
         payloads = new Payload[capacity];
+        extras = new Extras[capacity];
         costs = new int[capacity];
     }
 
@@ -31,6 +33,12 @@ final class Slots {
         return Objects.requireNonNull(payloads[slot(number)]);
     }
 
+    /** The extras of the event with this number, if it has any. */
+    @Nullable
+    Extras extras(long number) {
+        return extras[slot(number)];
+    }
+
     /** This ring or a larger copy, with room for the event at {@code end}. */
     Slots withRoom(long first, long end) {
         if (end - first < costs.length) {
@@ -38,15 +46,16 @@ final class Slots {
         }
         var larger = new Slots(2 * costs.length);
         for (long number = first; number < end; number++) {
-            larger.put(number, tag(number), payload(number), costs[slot(number)]);
+            larger.put(number, tag(number), payload(number), extras(number), costs[slot(number)]);
         }
         return larger;
     }
 
-    void put(long number, String tag, Payload payload, int signedCost) {
+    void put(long number, String tag, Payload payload, @Nullable Extras more, int signedCost) {
         int slot = slot(number);
         tags[slot] = tag;
         payloads[slot] = payload;
+        extras[slot] = more;
         costs[slot] = signedCost;
     }
 
@@ -55,6 +64,7 @@ final class Slots {
         int slot = slot(number);
         tags[slot] = null;
         payloads[slot] = null;
+        extras[slot] = null;
         return costs[slot];
     }
 

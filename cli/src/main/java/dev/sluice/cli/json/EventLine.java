@@ -2,6 +2,8 @@ package dev.sluice.cli.json;
 
 import dev.sluice.Data;
 import dev.sluice.Payload;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +12,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tag the event's tag, not yet checked
  * @param payload its data
+ * @param headers its headers, not yet checked
  */
-public record EventLine(String tag, Payload payload) {
+public record EventLine(String tag, Payload payload, Map<String, String> headers) {
+    private static final String HEADERS_SHAPE =
+            "the headers must be an object of strings with no name twice, like {\"trace\": \"4bf9\"}";
     private static final String SHAPE = "each line must be like {\"tag\": \"job/42/run\", \"data\": {}}";
 
     /**
-     * Reads a line, ignoring keys other than {@code tag} and {@code data}.
+     * Reads a line, ignoring keys other than {@code tag}, {@code data} and {@code headers}.
      *
      * @return empty for one of {@code tail}'s gap lines
      * @throws IllegalArgumentException if it is neither that nor an event
@@ -34,7 +39,26 @@ public record EventLine(String tag, Payload payload) {
         if (!(only(line, "tag") instanceof String tag)) {
             throw new IllegalArgumentException("the tag is not a string; " + SHAPE);
         }
-        return Optional.of(new EventLine(tag, JsonReader.payloadOf(only(line, "data"))));
+        return Optional.of(new EventLine(tag, JsonReader.payloadOf(only(line, "data")), headers(line)));
+    }
+
+    private static Map<String, String> headers(Data line) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        Object given = line.containsKey("headers") ? only(line, "headers") : null;
+        if (given == null) {
+            return headers;
+        }
+        if (!(given instanceof Data pairs)) {
+            throw new IllegalArgumentException(HEADERS_SHAPE);
+        }
+        for (var pair : pairs.pairs()) {
+            if (!(pair.getKey() instanceof String name)
+                    || !(pair.getValue() instanceof String value)
+                    || headers.put(name, value) != null) {
+                throw new IllegalArgumentException(HEADERS_SHAPE);
+            }
+        }
+        return headers;
     }
 
     private static @Nullable Object only(Data line, String key) {

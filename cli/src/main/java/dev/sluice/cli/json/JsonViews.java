@@ -39,6 +39,10 @@ public final class JsonViews {
             line.put("error", malformed.getMessage());
             line.put("payload", event.payload());
         }
+        Map<String, String> headers = event.headers();
+        if (!headers.isEmpty()) {
+            line.put("headers", headers);
+        }
         String cursor = event.cursor();
         line.put("cursor", cursor.isEmpty() ? null : cursor);
         line.put("time", plain(event.time()));

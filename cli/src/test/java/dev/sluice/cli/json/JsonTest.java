@@ -69,7 +69,7 @@ class JsonTest {
         Payload payload = Payload.of(deep);
 
         assertThat(EventLine.parse("{\"tag\":\"t\",\"data\":" + spell(payload) + "}"))
-                .contains(new EventLine("t", payload));
+                .contains(new EventLine("t", payload, Map.of()));
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> JsonReader.payload("[".repeat(100_000)))
                 .withMessageContaining("256 levels");

@@ -5,6 +5,7 @@ import dev.sluice.SluiceException.Reason;
 import dev.sluice.client.PublishQueue;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Signal;
+import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Outcomes;
 import dev.sluice.core.wire.Wire;
@@ -93,6 +94,7 @@ final class EventSender {
         lock.lock();
         try {
             connection = link;
+            encoder.setHubFeatures(welcome.features());
             encoder.rewind(queue.first());
             synced = queue.first();
         } finally {
@@ -115,6 +117,7 @@ final class EventSender {
     void onAck(Outcomes.Ack ack) {
         claims.onSpent();
         queue.settle(checked(ack.through()), null);
+        wakeIfBarred();
         if (ack.last()) {
             detach();
             queue.setSent(queue.first());
@@ -126,6 +129,7 @@ final class EventSender {
         claims.onSpent();
         queue.settle(after - 1, null);
         queue.settle(after, refused.reason());
+        wakeIfBarred();
     }
 
     /** Fails every event, now and later, for a client that may not publish; null lifts that. */
@@ -168,7 +172,7 @@ final class EventSender {
             }
             ByteBuffer out = directBuffer != null ? directBuffer : ByteBuffer.allocateDirect(DIRECT_BUFFER);
             directBuffer = out;
-            return !write(out.clear(), DIRECT_BUFFER);
+            return !write(out.clear(), DIRECT_BUFFER) && !encoder.isBarred();
         } finally {
             lock.unlock();
         }
@@ -188,6 +192,36 @@ final class EventSender {
         } finally {
             lock.unlock();
         }
+        refuseBarred();
+    }
+
+    /** An event that the hub cannot take has no number there. It fails once all before it have their outcomes. */
+    private void refuseBarred() {
+        long first = queue.first();
+        lock.lock();
+        try {
+            if (connection == null || !encoder.isBarred() || encoder.index() != first) {
+                return;
+            }
+            encoder.rewind(first + 1);
+            synced = first + 1;
+            base++;
+        } finally {
+            lock.unlock();
+        }
+        queue.settle(first + 1, Features.missing("headers"));
+        wake();
+    }
+
+    private void wakeIfBarred() {
+        lock.lock();
+        try {
+            if (encoder.isBarred()) {
+                wake();
+            }
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Writes one buffer, and says whether more could follow at once. A link with a backlog wakes the sender when that has gone. */
@@ -201,7 +235,7 @@ final class EventSender {
         if (encoder.index() > queue.sent()) {
             queue.setSent(encoder.index());
         }
-        if (synced < queue.awaited() && synced < encoder.index()) {
+        if ((synced < queue.awaited() || encoder.isBarred()) && synced < encoder.index()) {
             synced = encoder.index();
             Wire.endFrame(out, Wire.beginFrame(out, Wire.SYNC));
         }
@@ -209,6 +243,6 @@ final class EventSender {
             link.link().write(out.flip());
             lastWriteNanos = loop.nanoTime();
         }
-        return encoder.index() < last && link.link().backlog() == 0;
+        return encoder.index() < last && !encoder.isBarred() && link.link().backlog() == 0;
     }
 }

@@ -14,6 +14,7 @@ import dev.sluice.core.client.Connectivity;
 import dev.sluice.core.client.Dialer;
 import dev.sluice.core.client.Reconnector;
 import dev.sluice.core.wire.Cursor;
+import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
@@ -42,6 +43,10 @@ public final class NativeSession implements Session {
     private final String address;
     private final Connectivity connectivity;
     private volatile int maxEventSize = Wire.MAX_EVENT;
+
+    /** The features of the hub, or all of them while there is none. */
+    private volatile long hubFeatures = Features.ALL;
+
     private volatile @Nullable SluiceException pullDenied;
     private volatile @Nullable SluiceException pubDenied;
 
@@ -95,7 +100,12 @@ public final class NativeSession implements Session {
 
     @Override
     public Set<Capability> capabilities() {
-        return Set.of(Capability.RETRY_WHEN_REFUSED);
+        return HubCapabilities.of(hubFeatures);
+    }
+
+    @Override
+    public SluiceException unsupported(Capability capability) {
+        return HubCapabilities.missing(capability);
     }
 
     @Override
@@ -158,6 +168,7 @@ public final class NativeSession implements Session {
 
     void onWelcome(ClientLink link, Greetings.Welcome welcome) {
         maxEventSize = welcome.maxEventSize();
+        hubFeatures = welcome.features();
         client.flowControl().setLogSize(welcome.logSize());
         sameHub.onUp(link, welcome.hubId());
     }
@@ -173,6 +184,7 @@ public final class NativeSession implements Session {
         if (!pullNow.up() && !pubNow.up()) {
             // The next hub may have another cap, and refuses by itself what is over it.
             maxEventSize = Wire.MAX_EVENT;
+            hubFeatures = Features.ALL;
         }
         // Only the other role's success shows that this one is denied, rather than the whole client.
         SluiceException noPull = pubNow.everUp() ? pullNow.denial() : null;

@@ -11,6 +11,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An event in the bytes in which it arrived. Its parts are decoded when asked for. */
@@ -67,6 +68,12 @@ final class ReceivedEvent implements Event {
     @Override
     public Sender sender() {
         return Envelope.decodeSender(
+                bytes, at + Envelope.HEADER, Envelope.tagOffset(longAt(bytes, at)) - Envelope.HEADER);
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return Envelope.decodeHeaders(
                 bytes, at + Envelope.HEADER, Envelope.tagOffset(longAt(bytes, at)) - Envelope.HEADER);
     }
 

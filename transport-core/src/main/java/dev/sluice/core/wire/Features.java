@@ -1,5 +1,7 @@
 package dev.sluice.core.wire;
 
+import dev.sluice.SluiceException;
+
 /** The feature bits of the handshake. A side uses a feature only if both sides have its bit. */
 public final class Features {
     /** What a peer from before the feature bits has. */
@@ -8,13 +10,23 @@ public final class Features {
     /** The frames {@code PRESSURE} and {@code CLAIM}, by which a consumer's output passes a pause. */
     public static final long TRANSIT = 1;
 
+    /** Events with headers, in both directions. */
+    public static final long HEADERS = 1 << 2;
+
     /** Every feature of this version. */
-    public static final long ALL = TRANSIT;
+    public static final long ALL = TRANSIT | HEADERS;
 
     private Features() {}
 
     /** Whether a peer's bits include a feature. */
     public static boolean has(long bits, long feature) {
         return (bits & feature) != 0;
+    }
+
+    /** The failure of using a feature that the hub is too old for. */
+    public static SluiceException missing(String feature) {
+        return new SluiceException(
+                SluiceException.Reason.UNSUPPORTED,
+                "the hub is of an older version, which does not support " + feature + "; upgrade the hub");
     }
 }

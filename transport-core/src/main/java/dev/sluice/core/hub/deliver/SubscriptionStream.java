@@ -2,7 +2,9 @@ package dev.sluice.core.hub.deliver;
 
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.io.Loop;
+import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Replies;
+import org.jspecify.annotations.Nullable;
 
 /** Sends one subscription's events, gaps and marks on its client's present connection, as far as its credit allows. */
 final class SubscriptionStream {
@@ -35,6 +37,7 @@ final class SubscriptionStream {
     private boolean gapDue;
     private boolean halfSent;
     private boolean markDue;
+    private @Nullable HeaderStripper stripper;
 
     SubscriptionStream(HubSubscription subscription, Backlog backlog, EventLog log) {
         this.subscription = subscription;
@@ -54,6 +57,7 @@ final class SubscriptionStream {
         probed = 0;
         sent = 0;
         credit = initialCredit;
+        stripper = subscription.owner().identity().has(Features.HEADERS) ? null : new HeaderStripper(log);
     }
 
     /** Takes an event that has just been counted, and says whether there is credit to send it. */
@@ -119,10 +123,13 @@ final class SubscriptionStream {
             out.control(new Replies.GapFrame(id, told, sentCount));
         }
         for (int share = QUANTUM; share > 0 && out.hasRoom() && canSend(); ) {
-            int step = out.events(id, ranges.start(), (int) (ranges.end() - ranges.start()));
+            long before = out.eventBytes();
+            int step = stripper == null
+                    ? out.events(id, ranges.start(), (int) (ranges.end() - ranges.start()))
+                    : stripper.write(id, ranges, out);
             told = ranges.start() + step;
             sentCount += ranges.take(step);
-            sent += step;
+            sent += out.eventBytes() - before;
             share -= step;
         }
         boolean probe = wantsProbe();

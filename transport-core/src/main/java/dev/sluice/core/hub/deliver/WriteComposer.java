@@ -33,6 +33,7 @@ final class WriteComposer {
     private int frameStart;
     private int frameId;
     private int frameLeft;
+    private long eventBytes;
 
     WriteComposer(EventLog log, ByteBuffer scratch) {
         this.log = log;
@@ -70,6 +71,7 @@ final class WriteComposer {
             room -= Wire.FRAME_HEADER + Integer.BYTES;
         }
         int step = Math.min(wanted, frameLeft);
+        eventBytes += step;
         frameLeft -= step;
         room -= step;
         scratch.putInt(frameStart, Wire.MAX_FRAME - frameLeft);
@@ -87,6 +89,20 @@ final class WriteComposer {
             addPart(view, log.offset(position), log.offset(position) + step);
         }
         return step;
+    }
+
+    /** Adds what comes before an event's payload, in a frame of its own. There must be room. */
+    void head(int id, ByteBuffer head) {
+        eventBytes += head.remaining();
+        int start = Wire.beginFrame(scratch, Wire.DELIVER);
+        Wire.endFrame(scratch.putInt(id).put(head), start);
+        room -= scratch.position() - start;
+        frameLeft = 0;
+    }
+
+    /** The bytes of events that were ever added, which is what clients give credit for. */
+    long eventBytes() {
+        return eventBytes;
     }
 
     /** Writes it, and returns how many bytes it had. */

@@ -2,19 +2,27 @@ package dev.sluice.core.hub.ingest;
 
 import dev.sluice.Sender;
 import dev.sluice.core.wire.Envelope;
+import dev.sluice.core.wire.Extension;
 import dev.sluice.core.wire.Wire;
 import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 
 /** Cuts one connection's stream into events, wherever it was split, and appends those that belong in the log. */
 final class EventParser {
+    private static final int MAX_EXTENDED_HEAD =
+            Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES + Short.BYTES + Extension.MAX_SIZE;
+
     private final Appender appender;
     private final PartialEvent partial;
     private final Judge judge;
     private final byte[] sender;
+    private final Sender identity;
 
-    /** The lengths and tag of an event that did not come whole. */
-    private final ByteBuffer head = ByteBuffer.allocate(Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES);
+    /** The sender's field of the event that did not come whole. */
+    private byte[] field;
+
+    /** The lengths, tag and extension of an event that did not come whole, or that has an extension. */
+    private ByteBuffer head = ByteBuffer.allocate(Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES);
 
     private int toSkip;
 
@@ -23,6 +31,8 @@ final class EventParser {
         this.partial = new PartialEvent(appender, gatekeeper);
         this.judge = judge;
         this.sender = Envelope.encode(sender);
+        this.identity = sender;
+        this.field = this.sender;
     }
 
     /** Takes the next event, or as much of it as is here. */
@@ -52,7 +62,7 @@ final class EventParser {
     /** The fast path. False means that the event is not all here. */
     private boolean takeWhole(ByteBuffer in) {
         int at = in.position();
-        if (in.remaining() < Wire.PUBLISH_HEADER) {
+        if (in.remaining() < Wire.PUBLISH_HEADER || isExtended(in, at)) {
             return false;
         }
         int payloadLength = in.getInt(at);
@@ -78,24 +88,28 @@ final class EventParser {
         }
         int payloadLength = head.getInt(0);
         int tagLength = checkedTagLength(head, 0);
-        if (!fillHead(in, Wire.PUBLISH_HEADER + tagLength)) {
+        int tagEnd = Wire.PUBLISH_HEADER + tagLength;
+        if (!fillHead(in, tagEnd) || (isExtended(head, 0) && !fillExtension(in, tagEnd))) {
             return;
         }
         if (!partial.isOpen()) {
+            field = isExtended(head, 0)
+                    ? Envelope.encode(identity, extension(tagEnd).headers())
+                    : sender;
             if (!judge.wants(head, Wire.PUBLISH_HEADER, tagLength, payloadLength)) {
                 toSkip = payloadLength;
                 head.clear();
                 skip(in);
                 return;
             }
-            int headLength = Envelope.HEADER + sender.length + tagLength;
+            int headLength = Envelope.HEADER + field.length + tagLength;
             if (!judge.admits(headLength + payloadLength, PartialEvent.reservationFor(payloadLength))) {
                 return;
             }
             partial.begin(headLength, payloadLength);
         }
         if (partial.fill(in) && judge.hasRoomFor(partial.size())) {
-            partial.append(sender, head, Wire.PUBLISH_HEADER, tagLength);
+            partial.append(field, head, Wire.PUBLISH_HEADER, tagLength);
             head.clear();
             judge.conclude();
         }
@@ -110,6 +124,29 @@ final class EventParser {
         }
     }
 
+    private boolean fillExtension(ByteBuffer in, int at) {
+        if (head.capacity() < MAX_EXTENDED_HEAD) {
+            head = ByteBuffer.allocate(MAX_EXTENDED_HEAD).put(head.flip());
+        }
+        if (!fillHead(in, at + Short.BYTES)) {
+            return false;
+        }
+        int length = Short.toUnsignedInt(head.getShort(at));
+        if (length > Extension.MAX_SIZE) {
+            throw Wire.violation(
+                    "an event's extension claims " + length + " bytes and the limit is " + Extension.MAX_SIZE);
+        }
+        return fillHead(in, at + Short.BYTES + length);
+    }
+
+    private Extension extension(int at) {
+        return Extension.read(head.slice(at + Short.BYTES, head.getShort(at)));
+    }
+
+    private static boolean isExtended(ByteBuffer in, int at) {
+        return (in.getShort(at + Integer.BYTES) & Extension.FLAG) != 0;
+    }
+
     private boolean fillHead(ByteBuffer in, int length) {
         int step = Math.min(length - head.position(), in.remaining());
         if (step > 0) {
@@ -121,7 +158,7 @@ final class EventParser {
 
     private static int checkedTagLength(ByteBuffer in, int at) {
         long payloadLength = Integer.toUnsignedLong(in.getInt(at));
-        int tagLength = Short.toUnsignedInt(in.getShort(at + Integer.BYTES));
+        int tagLength = Short.toUnsignedInt(in.getShort(at + Integer.BYTES)) & ~Extension.FLAG;
         if (payloadLength > Wire.MAX_EVENT) {
             throw Wire.violation(
                     "an event claims " + payloadLength + " bytes, and no maxEventSize is over " + Wire.MAX_EVENT);

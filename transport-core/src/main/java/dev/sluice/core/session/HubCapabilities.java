@@ -1,0 +1,25 @@
+package dev.sluice.core.session;
+
+import dev.sluice.Capability;
+import dev.sluice.SluiceException;
+import dev.sluice.core.wire.Features;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** What a bus can do with a hub that has certain features. */
+final class HubCapabilities {
+    private HubCapabilities() {}
+
+    static Set<Capability> of(long features) {
+        Set<Capability> capabilities = EnumSet.of(Capability.RETRY_WHEN_REFUSED);
+        if (Features.has(features, Features.HEADERS)) {
+            capabilities.add(Capability.HEADERS);
+        }
+        return capabilities;
+    }
+
+    static SluiceException missing(Capability capability) {
+        return Features.missing(capability.name().toLowerCase(Locale.ROOT));
+    }
+}
