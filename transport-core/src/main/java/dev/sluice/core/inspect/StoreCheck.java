@@ -57,7 +57,7 @@ public final class StoreCheck {
     /**
      * Reads a whole store and changes nothing. No hub can start on it meanwhile.
      *
-     * @throws SluiceException with {@code CANNOT_BIND} if a hub has it, {@code MALFORMED} if it is no store,
+     * @throws dev.sluice.SluiceException with {@code CANNOT_BIND} if a hub has it, {@code MALFORMED} if it is no store,
      *     {@code UNSUPPORTED} for a newer format, and {@code DENIED} or {@code FAILED} if it cannot be read
      */
     public static Report run(Path directory, Listener listener) {
