@@ -5,22 +5,8 @@ package dev.sluice.contract;
  * {@linkplain #freshAddress an address}. No case may be skipped.
  */
 @SuppressWarnings("exports") // The topics are no API; only JUnit calls them.
-public abstract class BusContract
-        implements TransportUnderTest,
-                DeliveryCases,
-                SubscriptionCases,
-                PublishCases,
-                SizeCases,
-                ConnectionCases,
-                StatusCases,
-                SlowSubscriberCases,
-                RepublishCases,
-                CallbackCases,
-                CursorCases,
-                InterruptionCases,
-                CloseCases,
-                ThreadCases,
-                FaultCases {
+public abstract class BusContract extends ClientContract
+        implements HubCases, FloodCases, StatusCases, SlowSubscriberCases, RepublishCases, CallbackCases {
     /** For a transport's test. */
     protected BusContract() {}
 }

@@ -23,21 +23,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Closing drains, wakes blocked callers and reports what it could not do. */
 interface CloseCases {
     @Test
-    default void closingABusDeliversWhatItHasQueued(Rig rig) {
-        Floods.smallHub(rig);
-        var received = new Recorder();
-        rig.bus("hold=1h").subscribe("*", received);
-
-        try (Bus bus = rig.bus("closeTimeout=1h")) {
-            for (int i = 0; i < Floods.EVENTS; i++) {
-                bus.publish("a", Payloads.sized(i, Floods.EVENT_SIZE));
-            }
-        }
-
-        Expect.inOrder(received.awaitEvents(Floods.EVENTS), Floods.EVENTS);
-    }
-
-    @Test
     default void closingABusLetsARunningHandlerFinishAndPublish(Rig rig) {
         Hub hub = rig.hub();
         Inbox results = rig.bus().inbox("result");
@@ -60,34 +45,6 @@ interface CloseCases {
         assertThat(hub.status().traffic().events())
                 .as("five jobs and one result")
                 .isEqualTo(6);
-    }
-
-    @Test
-    default void closingAHubDeliversItsLog(Rig rig) {
-        Hub hub = rig.hub("closeTimeout=1h");
-        Gate gate = rig.gate();
-        var received = new Recorder(event -> gate.pass());
-        rig.bus("hold=1h", "window=64KiB").subscribe("*", received);
-        Floods.flood(rig.bus(), "a");
-
-        Blocked closing = Blocked.in(rig, hub::close);
-        gate.open();
-
-        Await.result(closing.outcome());
-        Expect.inOrder(received.awaitEvents(Floods.EVENTS), Floods.EVENTS);
-    }
-
-    @Test
-    default void aStuckSubscriberDoesNotKeepAHubFromClosing(Rig rig) {
-        Hub hub = rig.hub("closeTimeout=50ms");
-        rig.bus("hold=1h", "window=64KiB").inbox("*");
-        Floods.flood(rig.bus(), "a");
-
-        Await.result(rig.run(hub::close));
-
-        hub.close();
-        Expect.failure(Reason.CLOSED, hub::status);
-        assertThat(rig.hub().status().traffic().events()).isZero();
     }
 
     @ParameterizedTest

@@ -1,7 +1,6 @@
 package dev.sluice.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sluice.Bus;
@@ -20,57 +19,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
-/** Binding, connecting, settings and the listener. */
+/** Connecting, now or later, and the listener. */
 interface ConnectionCases {
     @Test
     default void connectingFailsWhenNoHubIsThere(Rig rig) {
         Expect.failure(Reason.UNREACHABLE, rig::bus);
-    }
-
-    @Test
-    default void aSecondHubIsRefusedAndTheFirstCarriesOn(Rig rig) {
-        Hub hub = rig.hub();
-
-        Expect.failure(Reason.CANNOT_BIND, rig::hub);
-
-        assertThat(hub.addresses()).hasSize(1);
-        Floods.send(rig.connect(hub.addresses().get(0), rig.clientOptions()), "a", 1, 40);
-        assertThat(hub.status().traffic().events()).isEqualTo(1);
-    }
-
-    @Test
-    default void anUnknownSettingIsNamedAndBindsNothing(Rig rig) {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> rig.hub("logSzie=1MiB"))
-                .withMessageContainingAll("logSzie", "logSize");
-        rig.hub();
-
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> rig.connect(rig.address() + "?hodl=1s", rig.clientOptions()))
-                .withMessageContainingAll("hodl", "hold");
-    }
-
-    @Test
-    default void aBadValueIsNamedWithItsSetting(Rig rig) {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> rig.bus("lazy=true", "hold=soon"))
-                .withMessageContainingAll("hold", "soon");
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> rig.hub("logSize=1MiB", "maxEventSize=512KiB"))
-                .withMessageContainingAll("logSize", "maxEventSize");
-    }
-
-    @Test
-    default void oneAddressWithSettingsServesHubAndClient(Rig rig) {
-        String address = rig.address() + "?logSize=8MiB&name=web01";
-        rig.bind(address, rig.hubOptions("logSize=16MiB"));
-
-        Status status = rig.connect(address, rig.clientOptions()).status();
-
-        assertThat(status.log().size()).isEqualTo(8 << 20);
-        assertThat(status.clients())
-                .extracting(client -> client.sender().claimedName())
-                .containsExactly("web01");
     }
 
     @Test
@@ -130,15 +83,5 @@ interface ConnectionCases {
         Await.until("the listener hears of the close", () -> states.contains(State.CLOSED));
         assertThat(states).containsExactly(State.CONNECTED, State.DISCONNECTED, State.CONNECTED, State.CLOSED);
         assertThat(withCause).containsExactly(State.DISCONNECTED);
-    }
-
-    @Test
-    default void aHubsListenerHearsOfItsClose(Rig rig) {
-        var heard = new CompletableFuture<State>();
-
-        rig.bind(rig.address(), rig.hubOptions().withListener((state, cause) -> heard.complete(state)))
-                .close();
-
-        assertThat(Await.result(heard)).isEqualTo(State.CLOSED);
     }
 }

@@ -5,17 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.sluice.Bus;
 import dev.sluice.Delivery;
-import dev.sluice.Event;
 import dev.sluice.Gap;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -114,23 +111,6 @@ interface CursorCases {
     }
 
     @Test
-    default void aQuietPatternsCursorKeepsUpWithTheLog(Rig rig) {
-        Floods.smallHub(rig);
-        Bus bus = rig.bus();
-        var received = new Recorder();
-        Subscription quiet = bus.subscribe("quiet", received);
-        Set<String> tried = new HashSet<>();
-
-        Floods.flood(bus, "noise");
-
-        Await.until("the cursor resumes without a gap", () -> {
-            String cursor = quiet.cursor();
-            return tried.add(cursor) && resumesWithoutGap(bus, cursor);
-        });
-        assertThat(received.deliveries()).isEmpty();
-    }
-
-    @Test
     default void textThatIsNoCursorIsRefused(Rig rig) {
         Hub hub = rig.hub();
         Bus bus = rig.bus();
@@ -145,13 +125,6 @@ interface CursorCases {
     private static long oldestJob(Bus bus) {
         try (Inbox replay = bus.inbox(SubscribeOptions.of("job").fromStart())) {
             return Payloads.numberOf(Await.event(replay));
-        }
-    }
-
-    private static boolean resumesWithoutGap(Bus bus, String cursor) {
-        try (Inbox probe = bus.inbox(SubscribeOptions.of("probe").after(cursor))) {
-            bus.publish("probe", Map.of());
-            return Await.delivery(probe) instanceof Event;
         }
     }
 

@@ -14,8 +14,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each matching event arrives once, intact and in the log's order. */
 interface DeliveryCases {
@@ -55,19 +53,6 @@ interface DeliveryCases {
         events.stream().collect(Collectors.groupingBy(Event::tag)).forEach((tag, own) -> Expect.inOrder(own, each));
         assertThat(second.awaitEvents(4 * each).stream().map(Event::tag).toList())
                 .isEqualTo(events.stream().map(Event::tag).toList());
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {64, Floods.EVENT_SIZE, Floods.LOG_SIZE / 4})
-    default void aFloodLosesNothing(int size, Rig rig) {
-        int count = 4 * Floods.LOG_SIZE / size;
-        Floods.smallHub(rig);
-        var received = new Recorder();
-        rig.bus("hold=1h").subscribe("flood", received);
-
-        Floods.send(rig.bus(), "flood", count, size);
-
-        Expect.inOrder(received.awaitEvents(count), count);
     }
 
     @Test

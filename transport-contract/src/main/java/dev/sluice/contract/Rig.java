@@ -66,7 +66,7 @@ public final class Rig {
 
     /** Binds a hub with exactly these options. */
     public Hub bind(String at, Options options) {
-        Hub hub = Hub.bind(at, options);
+        Hub hub = transport.startHub(at, options);
         hubs.push(hub);
         return hub;
     }

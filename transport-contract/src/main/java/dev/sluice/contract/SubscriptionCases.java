@@ -8,7 +8,6 @@ import dev.sluice.Hub;
 import dev.sluice.Inbox;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.Subscription;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +15,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -49,29 +47,6 @@ interface SubscriptionCases {
 
         poll.expectFailure(Reason.CLOSED);
         Expect.failure(Reason.CLOSED, () -> inbox.poll(Duration.ZERO));
-    }
-
-    @Test
-    default void closingASubscriptionDropsItsQueueAndReleasesPublishers(Rig rig) {
-        Hub hub = Floods.smallHub(rig);
-        Gate gate = rig.gate();
-        var parked = new Recorder(event -> gate.pass());
-        Bus bus = rig.bus("hold=1h");
-        Subscription subscription = bus.subscribe("*", parked);
-        Bus publisher = rig.bus();
-        Future<?> flood = rig.run(() -> Floods.flood(publisher, "flood"));
-        gate.awaitArrival();
-        Floods.awaitPause(hub);
-
-        subscription.close();
-        subscription.close();
-
-        Await.result(flood);
-        assertThat(Floods.feeds(hub)).isEmpty();
-        gate.open();
-        parked.awaitEvents(1);
-        bus.close();
-        assertThat(parked.size()).isEqualTo(1);
     }
 
     @Test

@@ -89,6 +89,8 @@ interface ThreadCases {
     private static Set<Thread> startedSince(Set<Thread> before) {
         Set<Thread> threads = new HashSet<>(Thread.getAllStackTraces().keySet());
         threads.removeAll(before);
+        // The JDK keeps the thread that waited for a server's process, for a minute.
+        threads.removeIf(thread -> thread.getName().startsWith("process reaper"));
         return threads;
     }
 }

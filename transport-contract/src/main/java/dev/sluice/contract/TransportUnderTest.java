@@ -1,5 +1,6 @@
 package dev.sluice.contract;
 
+import dev.sluice.Hub;
 import dev.sluice.Options;
 import java.nio.file.Path;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -15,6 +16,15 @@ public interface TransportUnderTest {
      * @param directory a new, empty and private directory, which is deleted after the test
      */
     String freshAddress(Path directory);
+
+    /**
+     * Starts what serves an address, with an empty log. A client of someone else's server starts a real one here, with the
+     * limits of the settings {@code logSize} and {@code maxEventSize}, and returns a handle that reads its status and stops
+     * it. Such a transport extends {@link ClientContract}.
+     */
+    default Hub startHub(String address, Options options) {
+        return Hub.bind(address, options);
+    }
 
     /** The options that every hub starts from, such as its certificate. A case lays its own settings over them. */
     default Options hubOptions() {
