@@ -17,6 +17,7 @@
     <module>transport-unix</module>
     <module>transport-tcp</module>
     <module>transport-salt</module>
+    <module>transport-shaded</module>
     <module>compatibility</module>
     <module>cli</module>
     <module>examples</module>

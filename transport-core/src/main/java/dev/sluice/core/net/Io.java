@@ -32,6 +32,9 @@ public enum Io {
     /** The JDK's, which needs no native library. */
     NIO;
 
+    /** Shading renames this property, and can do so here only while its name is a string by itself. */
+    private static final String WORKDIR_PROPERTY = "io.netty.native.workdir";
+
     private static final AtomicBoolean FALLBACK_TOLD = new AtomicBoolean();
 
     /** Picks the backend that the {@code io} setting names. Choosing {@code nio} loads no native library. */
@@ -53,9 +56,9 @@ public enum Io {
         if (FALLBACK_TOLD.compareAndSet(false, true)) {
             LoggerFactory.getLogger("dev.sluice.io")
                     .warn(
-                            "Falling back to nio: {}. Set io=nio to accept that, or -Dio.netty.native.workdir to a directory"
-                                    + " that allows executables",
-                            why);
+                            "Falling back to nio: {}. Set io=nio to accept that, or -D{} to a directory that allows executables",
+                            why,
+                            WORKDIR_PROPERTY);
         }
         return NIO;
     }

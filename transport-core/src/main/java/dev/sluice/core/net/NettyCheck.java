@@ -17,7 +17,8 @@ public final class NettyCheck {
                 throw new SluiceException(
                         SluiceException.Reason.UNSUPPORTED,
                         "Sluice needs Netty 4.2, but the application has Netty 4.1 or none (" + name
-                                + " is missing); import io.netty:netty-bom 4.2 before any other BOM",
+                                + " is missing); depend on dev.sluice:transport-shaded instead, which has its own Netty,"
+                                + " or import io.netty:netty-bom 4.2 before any other BOM",
                         e);
             }
         }
