@@ -53,6 +53,8 @@ public final class SluiceException extends RuntimeException {
         /** The bus, hub or subscription is closed. */
         CLOSED,
         /** An internal failure, such as running out of memory, has closed the bus or hub. */
-        FAILED
+        FAILED,
+        /** A handler under {@code dispatch=direct} made a call that would have had to wait. The call did nothing. */
+        WOULD_BLOCK
     }
 }

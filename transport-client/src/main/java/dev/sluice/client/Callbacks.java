@@ -2,6 +2,7 @@ package dev.sluice.client;
 
 import dev.sluice.SluiceException;
 import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.NonBlocking;
 import dev.sluice.runtime.Threads;
 import dev.sluice.runtime.Workers;
 import java.time.Duration;
@@ -61,6 +62,7 @@ final class Callbacks {
 
     /** Waits while it is full, and returns what is left of the timeout. */
     synchronized Duration awaitRoom(Duration timeout) {
+        NonBlocking.refuseWait("earlier receipts");
         Deadline deadline = Deadline.after(timeout);
         try {
             while (isFull()) {

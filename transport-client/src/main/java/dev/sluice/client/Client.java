@@ -3,6 +3,7 @@ package dev.sluice.client;
 import dev.sluice.Bus;
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
+import dev.sluice.runtime.NonBlocking;
 import dev.sluice.runtime.Platform;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -30,6 +31,7 @@ public final class Client {
      */
     public static Bus connect(
             String address, ClientSettings settings, Options options, Function<Client, Session> sessions) {
+        NonBlocking.refuseWait("a new connection");
         return new ClientBus(address, settings, options, null, sessions).open();
     }
 

@@ -15,6 +15,7 @@ import dev.sluice.consumer.Pressure;
 import dev.sluice.runtime.Announcer;
 import dev.sluice.runtime.Closer;
 import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.NonBlocking;
 import dev.sluice.runtime.Platform;
 import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.runtime.SerialExecutor;
@@ -75,7 +76,11 @@ final class ClientBus implements Bus {
         WorkerPool pool = workers.newPool(EAGER_HANDLER_THREADS, MAX_HANDLER_THREADS);
         var retries = new SerialExecutor(pool);
         var dispatch = new Dispatcher.Shared(
-                pool, (delay, task) -> workers.schedule(delay, () -> retries.execute(task)), handlers, handlerLog);
+                pool,
+                (delay, task) -> workers.schedule(delay, () -> retries.execute(task)),
+                handlers,
+                handlerLog,
+                session.runsHandlers() ? session::execute : null);
         this.subscriptions = new Subscriptions(session, settings.connectTimeout(), pressure, dispatch, callbacks);
     }
 
@@ -140,7 +145,7 @@ final class ClientBus implements Bus {
         if (callbacks.isFull() && (!workers.isCurrent() || handlers.isHandler())) {
             left = callbacks.awaitRoom(timeout);
         }
-        var receipt = new CompletableFuture<Void>();
+        CompletableFuture<Void> receipt = NonBlocking.future();
         publisher.publish(tag, payload, extras, receipt, left);
         return receipt;
     }

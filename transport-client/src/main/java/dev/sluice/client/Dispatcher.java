@@ -6,6 +6,7 @@ import dev.sluice.Gap;
 import dev.sluice.Handler;
 import dev.sluice.SluiceException;
 import dev.sluice.consumer.ConsumerState;
+import dev.sluice.runtime.NonBlocking;
 import dev.sluice.runtime.Platform;
 import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.runtime.Threads;
@@ -18,9 +19,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one subscription's handler, one delivery at a time, on a worker or on the user's executor. Thread-safe. */
+/** Runs one subscription's handler, one delivery at a time, on a worker, the user's executor or the reader. Thread-safe. */
 final class Dispatcher {
-    /** After this many batches a user's executor gets its thread back, and so does a pool that has no more. */
+    /** After this many batches a user's executor or the reader gets its thread back, and so does a pool that has no more. */
     private static final int TURN = 16;
 
     private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
@@ -39,7 +40,8 @@ final class Dispatcher {
     private final ConsumerState consumer;
     private final Shared shared;
     private final Consumer<SluiceException> close;
-    private final Runnable task;
+    private final boolean pooled;
+    private final Runnable starter;
 
     /** Makes one on the thread that subscribes, whose context class loader the handler gets. */
     Dispatcher(
@@ -54,12 +56,16 @@ final class Dispatcher {
         this.consumer = ConsumerState.ofHandler(mailbox.source, executor);
         this.shared = shared;
         this.close = close;
+        Executor reader = executor == null ? shared.reader : null;
+        this.pooled = executor == null && reader == null;
         // An executor is user code too, so even submitting to it is left to a worker.
-        this.task = executor == null ? this::drain : () -> submit(executor, FIRST_PAUSE_NANOS);
+        Runnable task = executor == null ? this::drain : () -> submit(executor, FIRST_PAUSE_NANOS);
+        this.starter =
+                reader == null ? () -> shared.pool.execute(task) : () -> reader.execute(() -> NonBlocking.run(task));
     }
 
     void start() {
-        shared.pool.execute(task);
+        starter.run();
     }
 
     private void submit(Executor executor, long pauseNanos) {
@@ -108,7 +114,7 @@ final class Dispatcher {
         ClassLoader outerContext = Threads.swapContext(context);
         try {
             for (long left = TURN; ; left--) {
-                boolean more = left > 0 || (userExecutor == null && !shared.pool.isCrowded());
+                boolean more = left > 0 || (pooled && !shared.pool.isCrowded());
                 DeliveryBatch batch = mailbox.next(more);
                 if (batch != null) {
                     deliverAll(batch);
@@ -176,6 +182,12 @@ final class Dispatcher {
      * What the dispatchers of one bus share.
      *
      * @param retries runs tasks after a delay and one at a time, so that waiting for a full executor takes one thread
+     * @param reader the loop that runs handlers in the pool's place, if their user has asked for that
      */
-    record Shared(WorkerPool pool, Platform.Timer retries, RunningHandlers running, RateLimitedLog log) {}
+    record Shared(
+            WorkerPool pool,
+            Platform.Timer retries,
+            RunningHandlers running,
+            RateLimitedLog log,
+            @Nullable Executor reader) {}
 }

@@ -6,6 +6,7 @@ import dev.sluice.consumer.ConsumerState;
 import dev.sluice.consumer.Pressure;
 import dev.sluice.consumer.Source;
 import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.NonBlocking;
 import java.time.Duration;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -176,6 +177,9 @@ final class Mailbox {
     private @Nullable DeliveryBatch awaitBatch(Duration timeout) throws InterruptedException {
         if (backlog.peek() == null) {
             Deadline deadline = Deadline.after(timeout);
+            if (ended == null && deadline.leftNanos() > 0) {
+                NonBlocking.refuseWait("an event");
+            }
             while (backlog.peek() == null && ended == null && deadline.leftNanos() > 0) {
                 arrived.awaitNanos(deadline.leftNanos());
             }

@@ -6,6 +6,7 @@ import dev.sluice.SluiceException.Reason;
 import dev.sluice.consumer.ConsumerState;
 import dev.sluice.consumer.Pressure;
 import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.NonBlocking;
 import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -47,10 +48,11 @@ final class Publisher {
             consumer.onPublishing(ownBus);
         }
         if (!outbox.offer(tag, payload, extras, consumer, receipt)) {
+            session.onAwaited();
             if (timeout == null) {
-                session.onAwaited();
                 return false;
             }
+            NonBlocking.refuseWait("room in the queue (queueSize)");
             awaitTurn(new BlockedPublish(tag, payload, extras, consumer, receipt), Deadline.after(timeout));
         }
         if (consumer != null) {
@@ -63,6 +65,9 @@ final class Publisher {
     /** Waits for the outcome of everything queued so far, and throws for the failures that nobody has been told of. */
     void flush(Deadline deadline) {
         Outbox.Flush flush = beginFlush();
+        if (outbox.first < flush.end()) {
+            NonBlocking.refuseWait("a flush");
+        }
         try {
             long unconfirmed = outbox.await(flush, deadline);
             if (unconfirmed > 0) {

@@ -94,10 +94,18 @@ public interface Session {
     default void release(Duration timeout) {}
 
     /**
-     * Runs a short task on a thread that the session has already. The bus needs this only to report that the JVM can start
-     * no thread. By default the task runs at once.
+     * Runs a short task on a thread that the session has already. The bus needs this to report that the JVM can start no
+     * thread, and for a session that {@link #runsHandlers}. By default the task runs at once.
      */
     default void execute(Runnable task) {
         task.run();
+    }
+
+    /**
+     * Whether handlers that have no executor run through {@link #execute}, because their user has promised that they do not
+     * block. That must then queue them for a thread which serves no other bus. The answer may not change.
+     */
+    default boolean runsHandlers() {
+        return false;
     }
 }

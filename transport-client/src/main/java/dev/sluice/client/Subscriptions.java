@@ -10,6 +10,7 @@ import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
 import dev.sluice.consumer.Pressure;
 import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.NonBlocking;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -70,7 +71,7 @@ final class Subscriptions {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Neither stage can fail.
     <S> CompletableFuture<S> whenLive(Handle handle, S result) {
-        var future = new CompletableFuture<S>();
+        CompletableFuture<S> future = NonBlocking.future();
         future.whenComplete((value, failure) -> {
             if (failure != null) {
                 handle.close();

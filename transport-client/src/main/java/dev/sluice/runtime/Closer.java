@@ -64,6 +64,9 @@ public final class Closer {
     public void close(Duration timeout, boolean mayWait) {
         Deadline deadline = Deadline.after(timeout);
         boolean closedBefore = problem.isDone();
+        if (!closedBefore) {
+            NonBlocking.refuseWait("the close of a " + what);
+        }
         reason.compareAndSet(null, new SluiceException(SluiceException.Reason.CLOSED, "the " + what + " is closed"));
         // A thread that unwinds from an interrupt closes with its flag set, which must not cost the queued events.
         boolean unwinding = Thread.interrupted();

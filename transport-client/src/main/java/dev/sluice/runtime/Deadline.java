@@ -64,6 +64,7 @@ public record Deadline(Duration timeout, long endNanos) {
      * @param advice what to add to the message on timeout
      */
     public <T> T await(CompletableFuture<T> future, String waitingFor, Supplier<String> advice) {
+        NonBlocking.refuseWait(waitingFor);
         try {
             return future.get(leftNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +34,12 @@ interface SelfSendCases extends SocketTransport {
     @ParameterizedTest(name = "sndbuf={0}")
     @ValueSource(strings = {"1", "8KiB", "default", "1MiB"})
     default void aHandlerPublishesAnySizeToItsOwnBus(String sndbuf, Rig rig) {
-        String[] settings = sndbuf.equals("default") ? new String[0] : new String[] {"sndbuf=" + sndbuf};
+        publishEverySizeToOwnBus(rig, sndbuf);
+    }
+
+    static void publishEverySizeToOwnBus(Rig rig, String sndbuf, String... more) {
+        Stream<String> buffer = sndbuf.equals("default") ? Stream.of() : Stream.of("sndbuf=" + sndbuf);
+        String[] settings = Stream.concat(buffer, Stream.of(more)).toArray(String[]::new);
         rig.hub(settings);
         Bus bus = rig.bus(settings);
         List<Payload> sent = new ArrayList<>(

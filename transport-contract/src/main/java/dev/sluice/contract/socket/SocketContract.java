@@ -6,6 +6,7 @@ package dev.sluice.contract.socket;
  */
 public abstract class SocketContract
         implements SelfSendCases,
+                DirectCases,
                 LoopCases,
                 StreamCases,
                 CrashCases,

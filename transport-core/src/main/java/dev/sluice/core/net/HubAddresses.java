@@ -22,7 +22,9 @@ final class HubAddresses {
         var shared = new HashMap<String, String>();
         for (Address address : addresses) {
             address.settings().values().forEach((name, value) -> {
-                String earlier = (name.equals("io") || HubConfig.NAMES.contains(name)) ? shared.put(name, value) : null;
+                String earlier = (name.equals("io") || name.equals("loops") || HubConfig.NAMES.contains(name))
+                        ? shared.put(name, value)
+                        : null;
                 if (earlier != null && !earlier.equals(value)) {
                     throw new IllegalArgumentException(name + " is " + Secrets.quoteValue(earlier, List.of())
                             + " for one address and " + Secrets.quoteValue(value, List.of())

@@ -1,11 +1,15 @@
 package dev.sluice.core.net;
 
 import dev.sluice.SluiceException;
+import dev.sluice.core.client.ClientLoops;
 import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.RateLimitedLog;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
-/** A reader and a writer thread, both running. */
+/** A reader and a writer thread, both running. For a hub with {@code loops=1} they are the same. */
 record LoopPair(LoopThread reader, LoopThread writer) {
-    /** Starts both or neither. The owner is "hub" or "client". */
+    /** Starts both or neither. The owner is "hub", "client" or "direct". */
     static LoopPair start(Io io, String owner) {
         LoopThread reader = started(io, owner + "-reader");
         try {
@@ -14,6 +18,12 @@ record LoopPair(LoopThread reader, LoopThread writer) {
             reader.stop();
             throw e;
         }
+    }
+
+    /** Starts one thread for both jobs. */
+    static LoopPair startJoined(Io io, String owner) {
+        LoopThread both = started(io, owner + "-loop");
+        return new LoopPair(both, both);
     }
 
     private static LoopThread started(Io io, String name) {
@@ -29,6 +39,22 @@ record LoopPair(LoopThread reader, LoopThread writer) {
                             + "); raise the limit on threads (ulimit -u, or TasksMax) or on descriptors (ulimit -n)",
                     e);
         }
+    }
+
+    /** One bus's use of the two, whose release ends with the given step. */
+    ClientLoops lend(
+            boolean direct,
+            Executor workers,
+            RateLimitedLog notices,
+            Consumer<Throwable> onFatal,
+            Consumer<Deadline> giveBack) {
+        var reading = new NettyLoop(reader, workers, notices, onFatal);
+        var writing = new NettyLoop(writer, workers, notices, onFatal);
+        return new ClientLoops(reading, writing, direct, deadline -> {
+            reading.release();
+            writing.release();
+            giveBack.accept(deadline);
+        });
     }
 
     /** Asks both to close their channels and end, without waiting. */

@@ -25,13 +25,7 @@ final class SharedLoops {
             shared = PAIRS.computeIfAbsent(io, SharedLoops::new);
             shared.users++;
         }
-        var reader = new NettyLoop(shared.pair.reader(), workers, notices, onFatal);
-        var writer = new NettyLoop(shared.pair.writer(), workers, notices, onFatal);
-        return new ClientLoops(reader, writer, deadline -> {
-            reader.release();
-            writer.release();
-            shared.release(io, deadline);
-        });
+        return shared.pair.lend(false, workers, notices, onFatal, deadline -> shared.release(io, deadline));
     }
 
     private void release(Io io, Deadline deadline) {

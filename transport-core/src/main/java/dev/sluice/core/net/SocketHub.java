@@ -42,15 +42,15 @@ final class SocketHub implements Hub {
     private final List<Acceptor> acceptors = new CopyOnWriteArrayList<>();
     private final List<Binding> bindings = new CopyOnWriteArrayList<>();
 
-    private SocketHub(HubConfig config, Options options, Io io) {
+    private SocketHub(HubConfig config, Options options, Io io, boolean oneLoop) {
         this.config = config;
         var lane = new SerialExecutor(workers);
         this.notices = new RateLimitedLog("hub", lane);
         this.announcer = new Announcer(options, workers, notices);
         this.closer = new Closer("hub", workers, notices, Teardown::new);
-        this.loops = LoopPair.start(io, "hub");
+        this.loops = oneLoop ? LoopPair.startJoined(io, "hub") : LoopPair.start(io, "hub");
         this.reader = new NettyLoop(loops.reader(), workers, notices, closer::onFatal);
-        var writer = new NettyLoop(loops.writer(), workers, notices, closer::onFatal);
+        NettyLoop writer = oneLoop ? reader : new NettyLoop(loops.writer(), workers, notices, closer::onFatal);
         this.core = new HubCore(
                 config,
                 new SecureRandom().nextLong() | 1,
@@ -64,7 +64,8 @@ final class SocketHub implements Hub {
         var hub = new SocketHub(
                 HubConfig.of(shared, options.rules()),
                 options,
-                plan.get(0).sockets().io());
+                plan.get(0).sockets().io(),
+                shared.count("loops", 2, 1, 2) == 1);
         try {
             for (HubAddresses.Planned planned : plan) {
                 var acceptor = new Acceptor(hub.reader, planned.sockets(), hub.core, hub.closer);

@@ -10,6 +10,7 @@ import dev.sluice.core.client.Dialer;
 import dev.sluice.core.hub.shared.HubConfig;
 import dev.sluice.core.session.NativeSession;
 import dev.sluice.core.wire.Role;
+import dev.sluice.runtime.NonBlocking;
 import dev.sluice.syntax.Address;
 import dev.sluice.syntax.Text;
 import java.util.HashSet;
@@ -57,6 +58,8 @@ public abstract class SocketTransport implements Transport {
         Map<Role, Dialer> dialers = Map.of(
                 Role.PULL, sockets.dialer(connectors.apply(Role.PULL), config.connectTimeout()),
                 Role.PUB, sockets.dialer(connectors.apply(Role.PUB), config.connectTimeout()));
+        boolean direct =
+                address.settings().choice("dispatch", "workers", "direct").equals("direct");
         String shown = Text.escape(address.toString());
         return Client.connect(
                 shown,
@@ -64,7 +67,7 @@ public abstract class SocketTransport implements Transport {
                 options,
                 client -> new NativeSession(
                         client,
-                        sockets.clientLoops(client),
+                        direct ? sockets.directLoops(client) : sockets.clientLoops(client),
                         shown,
                         UUID.randomUUID(),
                         role -> Objects.requireNonNull(dialers.get(role))));
@@ -73,6 +76,7 @@ public abstract class SocketTransport implements Transport {
     @Override
     public final Hub bind(List<Address> addresses, Options options) {
         NettyCheck.require();
+        NonBlocking.refuseWait("a new hub");
         return NettyThreadLocals.leavingNone(() -> SocketHub.bind(addresses, options));
     }
 
@@ -90,6 +94,7 @@ public abstract class SocketTransport implements Transport {
         names.addAll(ClientSettings.names());
         names.addAll(HubConfig.NAMES);
         names.addAll(Sockets.NAMES);
+        names.addAll(List.of("loops", "dispatch"));
         address.settings().requireKnown(names);
     }
 }

@@ -53,8 +53,17 @@ public final class Sockets {
 
     /** Starts or shares a client's loops, which its session must release. Whatever its tasks throw there closes it. */
     public ClientLoops clientLoops(Client client) {
-        var log = new RateLimitedLog("client", new SerialExecutor(client.executor()));
-        return SharedLoops.acquire(io, client.executor(), log, client::onFatal);
+        return SharedLoops.acquire(io, client.executor(), logOf(client), client::onFatal);
+    }
+
+    /** Starts loops for one client alone, whose handlers run on the reader. */
+    ClientLoops directLoops(Client client) {
+        LoopPair pair = LoopPair.start(io, "direct");
+        return pair.lend(true, client.executor(), logOf(client), client::onFatal, pair::end);
+    }
+
+    private static RateLimitedLog logOf(Client client) {
+        return new RateLimitedLog("client", new SerialExecutor(client.executor()));
     }
 
     /** Dials an endpoint on the loops of {@link #clientLoops}. */

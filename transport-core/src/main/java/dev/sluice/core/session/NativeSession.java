@@ -166,6 +166,11 @@ public final class NativeSession implements Session {
         loops.reader().execute(task);
     }
 
+    @Override
+    public boolean runsHandlers() {
+        return loops.direct();
+    }
+
     void onWelcome(ClientLink link, Greetings.Welcome welcome) {
         maxEventSize = welcome.maxEventSize();
         hubFeatures = welcome.features();
