@@ -118,6 +118,35 @@ public interface Bus extends AutoCloseable {
      */
     CompletableFuture<Subscription> subscribeAsync(SubscribeOptions options, Handler handler);
 
+    /**
+     * Joins a group, and makes it if there is none. Each of the group's events goes to one member, and is acknowledged when
+     * the handler returns. If the handler throws, runs out of time or is cut off, the event goes out again, and after
+     * {@value Membership#MAX_ATTEMPTS} attempts it becomes a dead letter. Closing the subscription leaves the group, which
+     * keeps its position; the subscription's own cursor is empty. It needs {@link Capability#GROUPS}.
+     *
+     * @param options the patterns, which must be the group's; the start counts only if the group is new
+     * @throws SluiceException if it is refused or not live within {@code connectTimeout}
+     */
+    default Subscription join(Membership membership, SubscribeOptions options, Handler handler) {
+        throw Capability.GROUPS.unsupported();
+    }
+
+    /** Joins a group as {@link #join} does, and waits for the hub as {@link #subscribeAsync} does. */
+    default CompletableFuture<Subscription> joinAsync(
+            Membership membership, SubscribeOptions options, Handler handler) {
+        throw Capability.GROUPS.unsupported();
+    }
+
+    /**
+     * Deletes a group with its position, and says whether there was one. Its members end with
+     * {@link SluiceException.Reason#CLOSED}. It needs {@link Capability#GROUPS}.
+     *
+     * @throws SluiceException if the hub does not allow it, or does not answer within {@code connectTimeout}
+     */
+    default boolean deleteGroup(String name) {
+        throw Capability.GROUPS.unsupported();
+    }
+
     /** Opens an inbox for one {@code fnmatch} pattern. See {@link #inbox(SubscribeOptions)}. */
     default Inbox inbox(String pattern) {
         return inbox(SubscribeOptions.of(pattern));

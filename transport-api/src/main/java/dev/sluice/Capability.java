@@ -6,6 +6,9 @@ public enum Capability {
     RECEIPT_TIMEOUT("publishWithReceipt with a timeout"),
     /** {@link Bus#publish(String, Payload, java.util.Map)} and {@link Event#headers}. */
     HEADERS("headers"),
+    /** {@link Bus#join} and {@link Bus#deleteGroup}. */
+    GROUPS("groups"),
+
     /** {@link SubscribeOptions#retryWhenRefused}. */
     RETRY_WHEN_REFUSED("the option retryWhenRefused");
 

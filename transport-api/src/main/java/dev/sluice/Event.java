@@ -28,6 +28,11 @@ public non-sealed interface Event extends Delivery {
         return Map.of();
     }
 
+    /** Which attempt of a {@linkplain Bus#join group} this is, from 1. Outside a group it is always 1. */
+    default int attempt() {
+        return 1;
+    }
+
     /** When the hub accepted it, to the millisecond and by the hub's clock. Where the hub does not say, when it arrived. */
     Instant time();
 

@@ -18,6 +18,7 @@ import java.util.OptionalLong;
  * @param clients who is connected, and who was cut off and may still return
  * @param disconnects the latest closed connections, oldest first
  * @param store its store, if it keeps its log on disk
+ * @param groups its groups, oldest first
  */
 public record Status(
         List<String> addresses,
@@ -28,7 +29,21 @@ public record Status(
         Log log,
         List<Client> clients,
         List<Disconnect> disconnects,
-        Optional<Store> store) {
+        Optional<Store> store,
+        List<Group> groups) {
+    /** Makes the status of a hub without groups. */
+    public Status(
+            List<String> addresses,
+            String io,
+            Duration uptime,
+            long maxEventSize,
+            Traffic traffic,
+            Log log,
+            List<Client> clients,
+            List<Disconnect> disconnects,
+            Optional<Store> store) {
+        this(addresses, io, uptime, maxEventSize, traffic, log, clients, disconnects, store, List.of());
+    }
 
     /** Makes the status of a hub without a store. */
     public Status(
@@ -143,6 +158,39 @@ public record Status(
             long lost,
             boolean holding,
             boolean cutLoose) {}
+
+    /**
+     * A group.
+     *
+     * @param name its name
+     * @param patterns its patterns
+     * @param ordered whether it keeps strict order
+     * @param members its present members
+     * @param backlog its events that are not acknowledged yet, those in flight included
+     * @param redeliveries how often an event has gone out again after a failed attempt
+     * @param deadLetters how many events have failed all their attempts
+     * @param lost how many events the log is known to have dropped before they were acknowledged
+     * @param holding whether publishers are waiting for it now
+     */
+    public record Group(
+            String name,
+            List<String> patterns,
+            boolean ordered,
+            List<Member> members,
+            long backlog,
+            long redeliveries,
+            long deadLetters,
+            long lost,
+            boolean holding) {}
+
+    /**
+     * A member of a group.
+     *
+     * @param sender its client's verified identity and claimed name
+     * @param inFlight the events that it has been given and has not answered for
+     * @param stuck whether it has run out of time for an event, and gets nothing until its handler returns
+     */
+    public record Member(Sender sender, int inFlight, boolean stuck) {}
 
     /**
      * A closed connection.

@@ -30,7 +30,15 @@ class StatusCommandTest extends HubFixture {
         assertThat(json.fieldNames())
                 .toIterable()
                 .containsExactly(
-                        "addresses", "io", "uptime", "maxEventSize", "traffic", "log", "clients", "disconnects");
+                        "addresses",
+                        "io",
+                        "uptime",
+                        "maxEventSize",
+                        "traffic",
+                        "log",
+                        "clients",
+                        "disconnects",
+                        "groups");
         assertThat(json.get("io").asText()).isEqualTo(status.io());
         assertThat(json.at("/log/used").asLong()).isEqualTo(status.log().used());
         assertThat(json.at("/traffic/events").asLong()).isEqualTo(3);

@@ -5,6 +5,7 @@ import dev.sluice.Capability;
 import dev.sluice.Handler;
 import dev.sluice.Headers;
 import dev.sluice.Inbox;
+import dev.sluice.Membership;
 import dev.sluice.Options;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
@@ -172,6 +173,33 @@ final class ClientBus implements Bus {
     }
 
     @Override
+    public Subscription join(Membership membership, SubscribeOptions options, Handler handler) {
+        requireGroups();
+        return subscriptions.await(opened(subscriptions.asMember(membership, options, handler)));
+    }
+
+    @Override
+    public CompletableFuture<Subscription> joinAsync(Membership membership, SubscribeOptions options, Handler handler) {
+        requireGroups();
+        Subscriptions.Handle handle = opened(subscriptions.asMember(membership, options, handler));
+        return subscriptions.whenLive(handle, handle);
+    }
+
+    @Override
+    public boolean deleteGroup(String name) {
+        String checked = Membership.of(name).group();
+        closer.requireOpen();
+        requireGroups();
+        CompletableFuture<Boolean> answer = session.deleteGroup(checked);
+        try {
+            return Deadline.after(settings.connectTimeout())
+                    .await(answer, "the deletion of a group (connectTimeout)", session::diagnosis);
+        } finally {
+            answer.cancel(false);
+        }
+    }
+
+    @Override
     public Inbox inbox(SubscribeOptions options) {
         return subscriptions.await(opened(subscriptions.forPolling(options)));
     }
@@ -209,6 +237,12 @@ final class ClientBus implements Bus {
             throw session.unsupported(Capability.HEADERS);
         }
         return extras;
+    }
+
+    private void requireGroups() {
+        if (!supports(Capability.GROUPS)) {
+            throw session.unsupported(Capability.GROUPS);
+        }
     }
 
     private <H> H opened(H handle) {

@@ -3,11 +3,14 @@ package dev.sluice.client;
 import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Gap;
+import dev.sluice.Membership;
 import dev.sluice.SluiceException;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.consumer.Pressure;
 import dev.sluice.syntax.Text;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One subscription as its session sees it. The handler or poller gets what is posted here, once and in order, on another
@@ -21,16 +24,27 @@ public final class DeliveryQueue {
     final CompletableFuture<Void> live = new CompletableFuture<>();
 
     private final SubscribeOptions options;
+    private final @Nullable Membership membership;
     private final BatchList staged = new BatchList();
 
     DeliveryQueue(SubscribeOptions options, Pressure pressure) {
+        this(options, null, pressure);
+    }
+
+    DeliveryQueue(SubscribeOptions options, @Nullable Membership membership, Pressure pressure) {
         this.options = options;
+        this.membership = membership;
         this.mailbox = new Mailbox(Text.quote(options.patterns().get(0)), pressure);
     }
 
     /** What was asked for. */
     public SubscribeOptions options() {
         return options;
+    }
+
+    /** Its terms, if it is a member of a group. A member is given {@link Assignment}s. */
+    public Optional<Membership> membership() {
+        return Optional.ofNullable(membership);
     }
 
     /** Says that no matching event will be missed from now on, which lets {@code subscribe} return. It may be repeated. */

@@ -138,31 +138,65 @@ final class Dispatcher {
     }
 
     private void deliverAll(DeliveryBatch batch) {
+        if (batch instanceof Assignment assignment) {
+            deliver(assignment);
+            return;
+        }
         boolean more = true;
         while (more) {
             more = deliver(batch.delivery()) && mailbox.advanceIn(batch);
         }
     }
 
+    private void deliver(Assignment assignment) {
+        Delivery delivery = assignment.claim();
+        if (delivery == null) {
+            return;
+        }
+        Throwable thrown = handle(delivery);
+        if (thrown == null) {
+            assignment.onAcknowledged();
+        } else if (mailbox.isClosed()) {
+            assignment.onAbandoned();
+        } else {
+            assignment.fail(thrown);
+            report(delivery, thrown);
+        }
+    }
+
     /** False if the close cut the handler short, in which case the cursor must stay before the delivery. */
     private boolean deliver(Delivery delivery) {
-        boolean handled = true;
+        Throwable thrown = handle(delivery);
+        if (thrown == null) {
+            return true;
+        }
+        boolean handled = !mailbox.isClosed();
+        report(delivery, thrown);
+        return handled;
+    }
+
+    /** Runs the handler, and returns what it threw. */
+    private @Nullable Throwable handle(Delivery delivery) {
         try {
             if (delivery instanceof Gap gap) {
                 handler.onGap(gap);
             } else {
                 handler.onEvent((Event) delivery);
             }
+            return null;
         } catch (Throwable thrown) {
-            handled = !mailbox.isClosed();
-            String what = delivery instanceof Event event ? Text.quote(event.tag()) : "a gap";
-            shared.log.error("The handler of " + mailbox.name + " threw on " + what, thrown);
+            return thrown;
+        } finally {
+            if (userExecutor == null) {
+                // An interrupt was meant for that delivery, and must not fail the next.
+                Thread.interrupted();
+            }
         }
-        if (userExecutor == null) {
-            // An interrupt was meant for that delivery, and must not fail the next.
-            Thread.interrupted();
-        }
-        return handled;
+    }
+
+    private void report(Delivery delivery, Throwable thrown) {
+        String what = delivery instanceof Event event ? Text.quote(event.tag()) : "a gap";
+        shared.log.error("The handler of " + mailbox.name + " threw on " + what, thrown);
     }
 
     private void end(SluiceException failure) {

@@ -81,6 +81,14 @@ public interface Session {
      */
     CompletableFuture<Status> status();
 
+    /**
+     * Deletes a group, and says whether there was one. The bus cancels the future when its caller gives up. It is called
+     * only with {@link Capability#GROUPS}, with which {@link #subscribe} must also honour {@link DeliveryQueue#membership}.
+     */
+    default CompletableFuture<Boolean> deleteGroup(String name) {
+        throw unsupported(Capability.GROUPS);
+    }
+
     /** Why a wait may have been in vain, and what to do about it. This ends each message about a timeout. */
     String diagnosis();
 

@@ -4,6 +4,7 @@ import dev.sluice.Capability;
 import dev.sluice.Delivery;
 import dev.sluice.Handler;
 import dev.sluice.Inbox;
+import dev.sluice.Membership;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
@@ -40,14 +41,23 @@ final class Subscriptions {
 
     Handle withHandler(SubscribeOptions options, Handler handler) {
         Objects.requireNonNull(handler, "handler");
-        var queue = new DeliveryQueue(options, pressure);
+        return withHandler(new DeliveryQueue(options, pressure), handler);
+    }
+
+    Handle asMember(Membership membership, SubscribeOptions options, Handler handler) {
+        Objects.requireNonNull(membership, "membership");
+        Objects.requireNonNull(handler, "handler");
+        return withHandler(new DeliveryQueue(options, membership, pressure), handler);
+    }
+
+    private Handle withHandler(DeliveryQueue queue, Handler handler) {
         queue.mailbox.consumeWith(
                 new Dispatcher(
-                                queue.mailbox,
-                                handler,
-                                options.executor().orElse(null),
-                                dispatch,
-                                cause -> close(queue, cause))::start);
+                        queue.mailbox,
+                        handler,
+                        queue.options().executor().orElse(null),
+                        dispatch,
+                        cause -> close(queue, cause))::start);
         return new Handle(register(queue));
     }
 
