@@ -1,9 +1,12 @@
 package dev.sluice;
 
 import dev.sluice.syntax.Secrets;
+import dev.sluice.syntax.Settings;
 import dev.sluice.syntax.Text;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -11,7 +14,8 @@ import java.util.Objects;
  *
  * @param action what is allowed
  * @param who {@code user:GLOB} for OS users, {@code cert:GLOB} for certificate names, or {@code *} for both
- * @param pattern the tags that it covers, or the groups' or bridges' names, in which {@code {name}} is the caller's identity as literal text
+ * @param pattern the tags that it covers, or the groups' or bridges' names, in which {@code {name}} is the caller's identity as
+ *     literal text; for a hold, its length as settings spell it
  */
 public record Rule(Action action, String who, String pattern) {
     /** Checks the spelling of {@code who} and of the pattern. */
@@ -23,6 +27,9 @@ public record Rule(Action action, String who, String pattern) {
         if (action == Action.ADMIN && !pattern.equals("*")) {
             throw new IllegalArgumentException(
                     "an admin is one for the whole hub, so its pattern must be *, not " + Text.quote(pattern));
+        }
+        if (action == Action.HOLD) {
+            new Settings(Map.of("the hold", pattern)).duration("the hold", Duration.ZERO);
         }
         if (!who.equals("*") && !who.matches("(?s)(user|cert):.+")) {
             // A flag that lacks its argument takes the address after it.
@@ -69,9 +76,20 @@ public record Rule(Action action, String who, String pattern) {
     }
 
     /**
+     * Allows holds of up to this length, and cuts longer ones to it. Of several such rules for one client the longest
+     * counts. Once a hub has any, a client that has none may hold for two seconds, which is the default hold.
+     *
+     * @throws IllegalArgumentException unless the length is from zero to a year
+     */
+    public static Rule hold(String who, Duration longest) {
+        return new Rule(Action.HOLD, who, longest.toMillis() + "ms");
+    }
+
+    /**
      * Reads a rules file of up to 4 MiB of UTF-8. Each line is {@code publish WHO PATTERN}, {@code subscribe WHO PATTERN},
-     * {@code serve WHO PATTERN}, {@code group WHO NAME}, {@code bridge WHO NAME}, {@code status WHO} or {@code admin WHO}.
-     * A word that starts with {@code #} begins a comment, and a word with spaces goes in quotes.
+     * {@code serve WHO PATTERN}, {@code group WHO NAME}, {@code bridge WHO NAME}, {@code hold WHO TIME},
+     * {@code status WHO} or {@code admin WHO}. A word that starts with {@code #} begins a comment, and a word with
+     * spaces goes in quotes.
      *
      * @return the rules in the file's order, never none
      * @throws IllegalArgumentException if the file cannot be read, has no rule, or has a bad line, which it names
@@ -95,6 +113,8 @@ public record Rule(Action action, String who, String pattern) {
         /** Bridging into the hub. */
         BRIDGE,
         /** Deleting a group. */
-        ADMIN
+        ADMIN,
+        /** Making publishers wait for a slow subscription, up to a length of time. */
+        HOLD
     }
 }

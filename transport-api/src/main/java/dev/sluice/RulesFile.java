@@ -19,9 +19,9 @@ import java.util.regex.Pattern;
 final class RulesFile {
     private static final int MAX_BYTES = 4 << 20;
     private static final String FORMS =
-            "publish, subscribe or serve WHO PATTERN, group or bridge WHO NAME, or status or admin WHO";
+            "publish, subscribe or serve WHO PATTERN, group or bridge WHO NAME, hold WHO TIME, or status or admin WHO";
     private static final List<String> KEYWORDS =
-            List.of("publish", "subscribe", "serve", "group", "bridge", "status", "admin");
+            List.of("publish", "subscribe", "serve", "group", "bridge", "hold", "status", "admin");
 
     /** Byte order marks count as space, since files get concatenated. */
     private static final Pattern SPACE = Pattern.compile("[\\h\\f\\uFEFF]*+");
@@ -102,12 +102,18 @@ final class RulesFile {
             throw new IllegalArgumentException(
                     "unknown keyword " + Secrets.quoteName(words.get(0), KEYWORDS) + "; write " + FORMS);
         }
-        boolean whole = keyword.equals("status") || keyword.equals("admin");
-        boolean named = keyword.equals("group") || keyword.equals("bridge");
+        String form =
+                switch (keyword) {
+                    case "status", "admin" -> "WHO";
+                    case "group", "bridge" -> "WHO NAME";
+                    case "hold" -> "WHO TIME";
+                    default -> "WHO PATTERN";
+                };
+        boolean whole = form.equals("WHO");
         int wanted = whole ? 2 : 3;
         if (words.size() != wanted) {
             throw new IllegalArgumentException("it has " + words.size() + (words.size() == 1 ? " word" : " words")
-                    + " but must be " + keyword + (whole ? " WHO" : named ? " WHO NAME" : " WHO PATTERN")
+                    + " but must be " + keyword + " " + form
                     + (words.size() > wanted ? "; write one rule a line, and put quotes round text with spaces" : ""));
         }
         String who =

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +35,12 @@ class RulesFileTest {
                         Rule.status("user:root"));
     }
 
+    @Test
+    void aHoldRuleTakesADuration() throws IOException {
+        assertThat(Rule.read(file("Hold cert:recorder 1500ms")))
+                .containsExactly(Rule.hold("cert:recorder", Duration.ofMillis(1500)));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             allow * a                  | unknown keyword "allow"
@@ -41,6 +48,9 @@ class RulesFileTest {
             publish * #a               | 2 words
             publish * a b              | put quotes round
             status * *                 | must be status WHO
+            hold *                     | must be hold WHO TIME
+            hold * 60                  | the hold is "60" but must be a duration
+            hold * -1s                 | must be a duration up to 365d
             publish root a             | user:NAME
             publish * ""               | 0 bytes long
             publish * "a b             | column 11 has a stray quote

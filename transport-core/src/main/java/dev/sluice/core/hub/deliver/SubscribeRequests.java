@@ -95,6 +95,7 @@ final class SubscribeRequests {
         Replies.Subscribed reply = place(request);
         Duration length = Collections.min(List.of(request.hold(), hub.config().maxHold()));
         var hold = new Hold(length, Math.max(0, log.head() - reply.position()));
+        hold.setCap(access.longestHold());
         var subscription = new HubSubscription(request.id(), subscriber, parts, new TagFilter(patterns, access), hold);
         subscribers.register(subscription, request.start() != Requests.Start.RESUME);
         subscription.start(reply.position(), request.count(), request.credit());

@@ -90,6 +90,9 @@ final class Subscriber {
             search.setAccess(access);
             subscriptions.values().forEach(subscription -> subscription.setAccess(access));
         }
+        if (!access.longestHold().equals(before.longestHold())) {
+            subscriptions.values().forEach(subscription -> registry.capHold(subscription, access.longestHold()));
+        }
         return access;
     }
 

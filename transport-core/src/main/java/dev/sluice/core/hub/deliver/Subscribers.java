@@ -1,11 +1,13 @@
 package dev.sluice.core.hub.deliver;
 
+import dev.sluice.core.hub.flow.Hold;
 import dev.sluice.core.hub.shared.Access;
 import dev.sluice.core.hub.shared.ClientIdentity;
 import dev.sluice.core.hub.shared.HubContext;
 import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.runtime.RateLimitedLog;
 import dev.sluice.syntax.Glob;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -113,6 +115,17 @@ final class Subscribers {
             succession.remove(subscription);
         }
         parts.scheduler().forEach(subscriptions, Subscribers::release, () -> {});
+    }
+
+    /** Puts a subscription's hold under a new cap. Succession files it by its length, so it is filed anew. */
+    void capHold(HubSubscription subscription, Duration cap) {
+        Hold hold = subscription.hold();
+        if (!hold.lengthUnder(cap).equals(hold.length())) {
+            succession.remove(subscription);
+            hold.setCap(cap);
+            succession.refile(subscription);
+            parts.scheduler().wake();
+        }
     }
 
     Access refresh(Access access) {

@@ -36,11 +36,19 @@ final class Succession {
 
     void add(HubSubscription subscription) {
         if (!subscription.hold().length().isZero()) {
-            Family family = families.computeIfAbsent(Kind.of(subscription), Family::new);
-            members.put(subscription, family);
-            family.size++;
+            Family family = join(subscription);
             family.newest = subscription;
             family.newestAt = ++opened;
+        }
+    }
+
+    /** Takes back one that was removed so that its hold could change. That makes it nobody's successor. */
+    void refile(HubSubscription subscription) {
+        if (!subscription.hold().length().isZero()) {
+            Family family = join(subscription);
+            if (!subscription.owner().isConnected()) {
+                addDisconnected(family, subscription);
+            }
         }
     }
 
@@ -75,10 +83,7 @@ final class Succession {
         if (family == null) {
             return Optional.empty();
         }
-        family.disconnected = family.disconnected != null ? family.disconnected : new TreeMap<>();
-        family.disconnected
-                .computeIfAbsent(rank(old), rank -> new LinkedHashSet<>())
-                .add(old);
+        addDisconnected(family, old);
         boolean cameInTime = rank(old) == Long.MAX_VALUE || family.newestAt > old.owner().heardAt;
         return Optional.ofNullable(family.newest)
                 .filter(newest -> family.kind.chosenName
@@ -93,6 +98,20 @@ final class Succession {
             family.disconnected.computeIfPresent(
                     rank(subscription), (rank, same) -> same.remove(subscription) && same.isEmpty() ? null : same);
         }
+    }
+
+    private Family join(HubSubscription subscription) {
+        Family family = families.computeIfAbsent(Kind.of(subscription), Family::new);
+        members.put(subscription, family);
+        family.size++;
+        return family;
+    }
+
+    private static void addDisconnected(Family family, HubSubscription old) {
+        family.disconnected = family.disconnected != null ? family.disconnected : new TreeMap<>();
+        family.disconnected
+                .computeIfAbsent(rank(old), rank -> new LinkedHashSet<>())
+                .add(old);
     }
 
     private static long rank(HubSubscription subscription) {

@@ -4,8 +4,9 @@ import java.time.Duration;
 
 /** How long publishers wait for one subscription, and how much of that time it has used. */
 public final class Hold {
-    private final Duration length;
-    private final long lengthNanos;
+    private final Duration asked;
+    private Duration length;
+    private long lengthNanos;
 
     /** The lag with which it began a replay, or zero once it has caught up. */
     long initialLag;
@@ -26,6 +27,7 @@ public final class Hold {
 
     /** Makes the hold of a subscription that starts this far behind the head. */
     public Hold(Duration length, long initialLag) {
+        this.asked = length;
         this.length = length;
         this.lengthNanos = length.toNanos();
         this.initialLag = initialLag;
@@ -34,6 +36,17 @@ public final class Hold {
     /** The time for which publishers wait. */
     public Duration length() {
         return length;
+    }
+
+    /** The length that it would have under a cap. */
+    public Duration lengthUnder(Duration cap) {
+        return asked.compareTo(cap) <= 0 ? asked : cap;
+    }
+
+    /** Puts it under a cap, in place of any earlier one. The time that it has used still counts. */
+    public void setCap(Duration cap) {
+        length = lengthUnder(cap);
+        lengthNanos = length.toNanos();
     }
 
     /** Zero, or how urgent its consumer's output is, as of the last update. */

@@ -5,6 +5,7 @@ import dev.sluice.Sender;
 import dev.sluice.SluiceException;
 import dev.sluice.syntax.Glob;
 import dev.sluice.syntax.Text;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Access {
     private final long version;
     private final Sender sender;
+    private final Duration longestHold;
 
     // Each is null if the hub has no rules.
     private final @Nullable List<Glob> publish;
@@ -20,7 +22,8 @@ public final class Access {
     private final @Nullable List<Rule> rules;
 
     /** Takes the rules that apply to the client, or null if the hub has none at all. */
-    Access(long version, Sender sender, @Nullable List<Rule> rules) {
+    Access(long version, Sender sender, @Nullable List<Rule> rules, Duration longestHold) {
+        this.longestHold = longestHold;
         this.version = version;
         this.sender = sender;
         this.publish = allowed(rules, Rule.Action.PUBLISH, sender);
@@ -72,6 +75,11 @@ public final class Access {
         return pattern.isLiteral()
                 ? mayReceive(prefix, prefix.length)
                 : subscribe.stream().anyMatch(allowed -> oneStartsTheOther(allowed.prefix(), prefix));
+    }
+
+    /** The longest hold that the rules allow it. */
+    public Duration longestHold() {
+        return longestHold;
     }
 
     /** Whether the client may read the status. */
