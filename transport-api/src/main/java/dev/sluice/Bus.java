@@ -87,6 +87,15 @@ public interface Bus extends AutoCloseable {
         return publishWithReceipt(tag, payload);
     }
 
+    /** Queues an event with headers and a receipt, {@linkplain #publishWithReceipt(String, Payload, Duration) waiting at most this long}. */
+    default CompletableFuture<Void> publishWithReceipt(
+            String tag, Payload payload, Map<String, String> headers, Duration timeout) {
+        if (!headers.isEmpty()) {
+            throw Capability.HEADERS.unsupported();
+        }
+        return publishWithReceipt(tag, payload, timeout);
+    }
+
     /** Flushes with {@code publishTimeout} as the deadline. See {@link #flush(Duration)}. */
     void flush();
 
@@ -164,6 +173,22 @@ public interface Bus extends AutoCloseable {
      * @throws SluiceException if the hub does not answer or does not allow it
      */
     Status status();
+
+    /**
+     * The state of the connection now. It is {@code CLOSED} from the moment that a close or a failure begins. It never
+     * blocks, and needs {@link Capability#COUNTERS}.
+     */
+    default StateListener.State state() {
+        throw Capability.COUNTERS.unsupported();
+    }
+
+    /**
+     * What this bus has counted. It asks the hub nothing, so it answers at once, while disconnected and after the close too.
+     * It needs {@link Capability#COUNTERS}.
+     */
+    default Counters counters() {
+        throw Capability.COUNTERS.unsupported();
+    }
 
     /** Whether this bus can do something that not every transport can. */
     default boolean supports(Capability capability) {

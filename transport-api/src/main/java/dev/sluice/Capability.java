@@ -4,6 +4,10 @@ package dev.sluice;
 public enum Capability {
     /** {@link Bus#publishWithReceipt(String, Payload, java.time.Duration)}. */
     RECEIPT_TIMEOUT("publishWithReceipt with a timeout"),
+    /** {@link Bus#state} and {@link Bus#counters}. */
+    COUNTERS("state and counters"),
+    /** {@link Subscription#closeAndWait}. */
+    CLOSE_AND_WAIT("closeAndWait"),
     /** {@link Bus#publish(String, Payload, java.util.Map)} and {@link Event#headers}. */
     HEADERS("headers"),
     /** {@link Bus#join} and {@link Bus#deleteGroup}. */

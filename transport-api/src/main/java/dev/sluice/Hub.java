@@ -56,6 +56,17 @@ public interface Hub extends AutoCloseable {
     }
 
     /**
+     * Waits until the hub has closed. A hub's threads are daemons, so a program that is only a hub calls this to stay alive.
+     *
+     * @throws SluiceException if a failure closed the hub, the thread is interrupted, or the transport cannot wait
+     */
+    default void awaitClosed() {
+        throw new SluiceException(
+                SluiceException.Reason.UNSUPPORTED,
+                "this hub's transport has no awaitClosed; wait for its listener to be told CLOSED");
+    }
+
+    /**
      * Stops accepting events, delivers the log to connected subscribers and frees the addresses, within
      * {@code closeTimeout}. What is still undelivered then is logged. An interrupt counts as it
      * does in {@link Bus#close}. Closing again does nothing more.

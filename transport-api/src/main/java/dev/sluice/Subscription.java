@@ -1,5 +1,7 @@
 package dev.sluice;
 
+import java.time.Duration;
+
 /** A live subscription. */
 public interface Subscription extends AutoCloseable {
     /**
@@ -14,4 +16,15 @@ public interface Subscription extends AutoCloseable {
      */
     @Override
     void close();
+
+    /**
+     * Closes as {@link #close} does, and then waits for a handler that is running, without interrupting it. When this
+     * returns, the handler will not run again and {@link #cursor} is final. A handler that calls this does not wait for
+     * itself. It needs {@link Capability#CLOSE_AND_WAIT}.
+     *
+     * @throws SluiceException on timeout or interrupt; the subscription is closed even so, and this may be called again
+     */
+    default void closeAndWait(Duration timeout) {
+        throw Capability.CLOSE_AND_WAIT.unsupported();
+    }
 }

@@ -11,6 +11,7 @@ final class Backlog {
     private @Nullable DeliveryBatch inHand;
 
     private boolean dropped;
+    private Losses losses = Losses.NONE;
     private long receivedEpoch;
     private long receivedOffset;
     private long handledEpoch;
@@ -24,6 +25,7 @@ final class Backlog {
     }
 
     void add(Gap gap, Position after) {
+        losses = losses.plus(gap);
         advance(after.epoch(), after.offset());
         if (!(queue.last instanceof GapBatch previous && previous.epoch == after.epoch() && previous.absorb(gap))) {
             queue.add(new GapBatch(gap, after));
@@ -73,6 +75,11 @@ final class Backlog {
 
     boolean isEmpty() {
         return inHand == null && queue.first == null;
+    }
+
+    /** All the gaps that were ever added. */
+    Losses losses() {
+        return losses;
     }
 
     long bytes() {

@@ -2,6 +2,7 @@ package dev.sluice.client;
 
 import dev.sluice.Bus;
 import dev.sluice.Capability;
+import dev.sluice.Counters;
 import dev.sluice.Handler;
 import dev.sluice.Headers;
 import dev.sluice.Inbox;
@@ -9,6 +10,7 @@ import dev.sluice.Membership;
 import dev.sluice.Options;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
+import dev.sluice.StateListener;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
@@ -25,6 +27,7 @@ import dev.sluice.runtime.Workers;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -34,6 +37,10 @@ import org.jspecify.annotations.Nullable;
 final class ClientBus implements Bus {
     private static final int EAGER_HANDLER_THREADS = 16;
     private static final int MAX_HANDLER_THREADS = 1024;
+
+    /** What the bus can do over any session. */
+    private static final Set<Capability> OWN_CAPABILITIES =
+            Set.of(Capability.RECEIPT_TIMEOUT, Capability.COUNTERS, Capability.CLOSE_AND_WAIT);
 
     final ClientSettings settings;
     final Workers workers;
@@ -106,8 +113,7 @@ final class ClientBus implements Bus {
 
     @Override
     public boolean supports(Capability capability) {
-        return capability == Capability.RECEIPT_TIMEOUT
-                || session.capabilities().contains(capability);
+        return OWN_CAPABILITIES.contains(capability) || session.capabilities().contains(capability);
     }
 
     @Override
@@ -127,7 +133,7 @@ final class ClientBus implements Bus {
 
     @Override
     public CompletableFuture<Void> publishWithReceipt(String tag, Payload payload, Duration timeout) {
-        return publishWithReceipt(tag, payload, null, timeout);
+        return publishWithReceipt(tag, payload, Map.of(), timeout);
     }
 
     @Override
@@ -138,6 +144,12 @@ final class ClientBus implements Bus {
     @Override
     public CompletableFuture<Void> publishWithReceipt(String tag, Payload payload, Map<String, String> headers) {
         return publishWithReceipt(tag, payload, extrasOf(headers), settings.publishTimeout);
+    }
+
+    @Override
+    public CompletableFuture<Void> publishWithReceipt(
+            String tag, Payload payload, Map<String, String> headers, Duration timeout) {
+        return publishWithReceipt(tag, payload, extrasOf(headers), timeout);
     }
 
     CompletableFuture<Void> publishWithReceipt(String tag, Payload payload, @Nullable Extras extras, Duration timeout) {
@@ -220,6 +232,16 @@ final class ClientBus implements Bus {
         } finally {
             answer.cancel(false);
         }
+    }
+
+    @Override
+    public StateListener.State state() {
+        return closer.isOpen() ? connection.state() : StateListener.State.CLOSED;
+    }
+
+    @Override
+    public Counters counters() {
+        return subscriptions.counters(outbox.totals(), connection.reconnects());
     }
 
     @Override

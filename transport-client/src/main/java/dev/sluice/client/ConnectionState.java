@@ -10,6 +10,7 @@ import dev.sluice.runtime.Workers;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a bus's listener, its log and the call that connects it what becomes of the connection. Thread-safe. */
@@ -23,6 +24,7 @@ final class ConnectionState {
     private final Announcer announcer;
     private final RateLimitedLog log;
     private final Workers workers;
+    private final AtomicLong reconnects = new AtomicLong();
     private boolean everConnected;
     private volatile boolean stopped;
 
@@ -37,8 +39,19 @@ final class ConnectionState {
         this.workers = workers;
     }
 
+    State state() {
+        return announcer.state();
+    }
+
+    long reconnects() {
+        return reconnects.get();
+    }
+
     synchronized void onConnected() {
         backoff.reset();
+        if (everConnected && state() == State.DISCONNECTED) {
+            reconnects.incrementAndGet();
+        }
         if (announcer.announce(State.CONNECTED, null) && told != null) {
             log.info("Connected to " + address + (everConnected ? " again" : ""));
         }

@@ -109,7 +109,7 @@ final class Dispatcher {
     }
 
     private void drain() {
-        shared.running.enter(mailbox.name);
+        shared.running.enter(mailbox, mailbox.name);
         ConsumerState outer = ConsumerState.swap(consumer);
         ClassLoader outerContext = Threads.swapContext(context);
         try {

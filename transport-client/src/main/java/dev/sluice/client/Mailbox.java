@@ -138,6 +138,14 @@ final class Mailbox {
         return locked(backlog::bytes);
     }
 
+    long queuedEvents() {
+        return locked(backlog::events);
+    }
+
+    Losses losses() {
+        return locked(backlog::losses);
+    }
+
     void watch(long bytes, boolean cursor, DeliveryQueue.Watcher watcher) {
         locked(() -> meter.watch(bytes, cursor, watcher));
     }

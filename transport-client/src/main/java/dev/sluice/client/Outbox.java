@@ -162,6 +162,15 @@ final class Outbox {
         }
     }
 
+    Outcomes.Totals totals() {
+        lock.lock();
+        try {
+            return outcomes.totals(end - first);
+        } finally {
+            lock.unlock();
+        }
+    }
+
     long limit(boolean consumer) {
         lock.lock();
         try {

@@ -15,6 +15,10 @@ final class Outcomes {
     private final Callbacks callbacks;
     private final RateLimitedLog log;
 
+    private long accepted;
+    private long refused;
+    private long unknown;
+
     Outcomes(Callbacks callbacks, RateLimitedLog log) {
         this.callbacks = callbacks;
         this.log = log;
@@ -27,6 +31,13 @@ final class Outcomes {
     /** Reports the events from one number to just before another. */
     void report(long from, long until, @Nullable SluiceException failure) {
         long unwatched = until - from;
+        if (failure == null) {
+            accepted += unwatched;
+        } else if (failure.reason() == SluiceException.Reason.OUTCOME_UNKNOWN) {
+            unknown += unwatched;
+        } else {
+            refused += unwatched;
+        }
         for (; !receipts.isEmpty() && receipts.element().number < until; unwatched--) {
             callbacks.complete(receipts.remove().future, failure);
         }
@@ -35,6 +46,13 @@ final class Outcomes {
             log.warn(Failures.events(unwatched) + " failed: " + failure.getMessage());
         }
     }
+
+    Totals totals(long queued) {
+        return new Totals(queued, accepted, refused, unknown);
+    }
+
+    /** How many events have no outcome yet, and how many have had each. */
+    record Totals(long queued, long accepted, long refused, long unknown) {}
 
     private record Receipt(long number, CompletableFuture<Void> future) {}
 }

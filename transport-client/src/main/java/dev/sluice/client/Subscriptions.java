@@ -1,6 +1,7 @@
 package dev.sluice.client;
 
 import dev.sluice.Capability;
+import dev.sluice.Counters;
 import dev.sluice.Delivery;
 import dev.sluice.Handler;
 import dev.sluice.Inbox;
@@ -13,6 +14,7 @@ import dev.sluice.consumer.Pressure;
 import dev.sluice.runtime.Deadline;
 import dev.sluice.runtime.NonBlocking;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +31,9 @@ final class Subscriptions {
     private final Callbacks callbacks;
     private final Set<DeliveryQueue> open = new LinkedHashSet<>();
     private @Nullable SluiceException closed;
+
+    /** What the subscriptions that are no longer open have lost. */
+    private Losses pastLosses = Losses.NONE;
 
     Subscriptions(
             Session session, Duration timeout, Pressure pressure, Dispatcher.Shared dispatch, Callbacks callbacks) {
@@ -113,6 +118,27 @@ final class Subscriptions {
         refuseMore(reason).forEach(queue -> close(queue, reason));
     }
 
+    /** Adds the subscriptions' counts to those of the rest of the bus. */
+    synchronized Counters counters(Outcomes.Totals published, long reconnects) {
+        Losses all = pastLosses;
+        var each = new ArrayList<Counters.OfSubscription>();
+        for (DeliveryQueue queue : open) {
+            Losses own = queue.mailbox.losses();
+            all = all.plus(own);
+            each.add(new Counters.OfSubscription(
+                    queue.options().patterns(), queue.mailbox.queuedEvents(), own.gaps(), own.events()));
+        }
+        return new Counters(
+                published.queued(),
+                published.accepted(),
+                published.refused(),
+                published.unknown(),
+                reconnects,
+                all.gaps(),
+                all.events(),
+                List.copyOf(each));
+    }
+
     private synchronized List<DeliveryQueue> refuseMore(SluiceException reason) {
         closed = reason;
         return List.copyOf(open);
@@ -142,6 +168,7 @@ final class Subscriptions {
         if (queue.mailbox.close(reason)) {
             synchronized (this) {
                 open.remove(queue);
+                pastLosses = pastLosses.plus(queue.mailbox.losses());
             }
             session.unsubscribe(queue);
         }
@@ -164,6 +191,13 @@ final class Subscriptions {
         @Override
         public void close() {
             Subscriptions.this.close(queue, new SluiceException(Reason.CLOSED, "the subscription is closed"));
+        }
+
+        @Override
+        public void closeAndWait(Duration wait) {
+            Deadline deadline = Deadline.after(wait);
+            close();
+            dispatch.running().awaitReturn(queue.mailbox, deadline);
         }
     }
 

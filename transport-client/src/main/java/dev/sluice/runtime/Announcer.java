@@ -11,7 +11,7 @@ public final class Announcer {
     private final @Nullable StateListener listener;
     private final Executor lane;
     private final RateLimitedLog notices;
-    private StateListener.State state = StateListener.State.DISCONNECTED;
+    private volatile StateListener.State state = StateListener.State.DISCONNECTED;
 
     /** Makes an announcer for the options' listener, if they have one. */
     public Announcer(Options options, Executor threads, RateLimitedLog notices) {
@@ -28,6 +28,11 @@ public final class Announcer {
         state = next;
         tell(next, cause);
         return true;
+    }
+
+    /** The state that was announced last. */
+    public StateListener.State state() {
+        return state;
     }
 
     /** Tells why a client that has never been connected is still not. */

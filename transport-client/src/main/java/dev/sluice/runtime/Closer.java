@@ -4,6 +4,7 @@ import dev.sluice.SluiceException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -30,6 +31,9 @@ public final class Closer {
     private final AtomicBoolean problemTold = new AtomicBoolean();
     private final CompletableFuture<@Nullable SluiceException> problem = new CompletableFuture<>();
 
+    /** Opens when it is down, or has been halted for want of a thread. */
+    private final CountDownLatch ended = new CountDownLatch(1);
+
     /** Makes a closer for a "bus" or a "hub". It asks for the steps only when it needs them. */
     public Closer(String what, Workers workers, RateLimitedLog notices, Supplier<Steps> steps) {
         this.what = what;
@@ -46,6 +50,23 @@ public final class Closer {
     /** The part of a close's deadline that is for ending threads and sockets. */
     public static long keptNanos(Deadline deadline) {
         return Math.min(deadline.timeout().toNanos() / 5, TEARDOWN.toNanos());
+    }
+
+    /** Whether neither a close nor a failure has begun. */
+    public boolean isOpen() {
+        return reason.get() == null;
+    }
+
+    /** Waits until it is down, and throws the failure that took it down, if one did. */
+    public void awaitClosed() {
+        try {
+            ended.await();
+        } catch (InterruptedException e) {
+            throw Deadline.interrupted("the " + what + " to close");
+        }
+        if (hasFailed()) {
+            requireOpen();
+        }
     }
 
     /** Throws the reason, once a close or a failure has begun. */
@@ -114,6 +135,7 @@ public final class Closer {
                 failure.addSuppressed(noHeapEither);
             }
             steps.get().halt(failure);
+            ended.countDown();
         }
     }
 
@@ -131,6 +153,7 @@ public final class Closer {
             outcome = steps.get().shutDown(Objects.requireNonNull(reason.get()), deadline);
         } finally {
             problem.complete(outcome);
+            ended.countDown();
         }
         return true;
     }

@@ -101,6 +101,11 @@ final class SocketHub implements Hub {
     }
 
     @Override
+    public void awaitClosed() {
+        closer.awaitClosed();
+    }
+
+    @Override
     public void close() {
         closer.close(config.closeTimeout(), !workers.isCurrent());
     }
