@@ -2,6 +2,7 @@ package dev.sluice;
 
 import dev.sluice.syntax.Address;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -188,6 +189,70 @@ public interface Bus extends AutoCloseable {
      */
     default Counters counters() {
         throw Capability.COUNTERS.unsupported();
+    }
+
+    /**
+     * Sends a request to one {@linkplain #serve server} whose pattern matches the tag, and waits for the reply, which has
+     * the request's tag, the server as its sender, and an empty cursor. A request is never run twice. It passes the log
+     * and the publish queue by, so it is in no order with events or other requests. While there is no hub it waits for
+     * one. It needs {@link Capability#REQUESTS}, and the right to publish the tag.
+     *
+     * @throws IllegalArgumentException if the tag is wrong or the timeout is not positive
+     * @throws SluiceException with {@code NO_SERVER} at once if no server matches, {@code SERVER_FAILED} if the responder
+     *     threw, {@code OUTCOME_UNKNOWN} if the server or this client was cut off meanwhile, or {@code TIMEOUT}
+     */
+    default Event request(String tag, Payload payload, Duration timeout) {
+        throw Capability.REQUESTS.unsupported();
+    }
+
+    /**
+     * Sends a request as {@link #request} does, but never blocks. The future fails where that would throw a
+     * {@link SluiceException}, except that a missing capability may throw at once. Cancelling it withdraws the request,
+     * unless the responder has begun.
+     */
+    default CompletableFuture<Event> requestAsync(String tag, Payload payload, Duration timeout) {
+        throw Capability.REQUESTS.unsupported();
+    }
+
+    /**
+     * Answers requests whose tags match an {@code fnmatch} pattern, and returns when the hub sends them here. Servers that
+     * match the same tag share its requests. After a cut it serves again by itself. Closing it lets running responders
+     * reply. It needs {@link Capability#REQUESTS}.
+     *
+     * @throws SluiceException if it is refused or not live within {@code connectTimeout}; nothing is left behind
+     */
+    default Subscription serve(String pattern, Responder responder) {
+        throw Capability.REQUESTS.unsupported();
+    }
+
+    /** Serves as {@link #serve} does, without waiting, for as long as the hub takes to appear. Cancelling withdraws it. */
+    default CompletableFuture<Subscription> serveAsync(String pattern, Responder responder) {
+        throw Capability.REQUESTS.unsupported();
+    }
+
+    /**
+     * The connected clients, this one included, in the order in which they joined. It needs {@link Capability#PRESENCE},
+     * and the right to read the status.
+     *
+     * @throws SluiceException if the hub refuses, or does not answer within {@code connectTimeout}
+     */
+    default List<Presence> present() {
+        throw Capability.PRESENCE.unsupported();
+    }
+
+    /**
+     * Tells the listener who is {@link #present}, and then of each join and leave, with nothing missed between. It returns
+     * when the snapshot has arrived, perhaps before the listener has it.
+     *
+     * @throws SluiceException as {@link #present} does; nothing is left behind
+     */
+    default Subscription watchPresence(PresenceListener listener) {
+        throw Capability.PRESENCE.unsupported();
+    }
+
+    /** Watches as {@link #watchPresence} does, without waiting, for as long as the hub takes to appear. Cancelling withdraws it. */
+    default CompletableFuture<Subscription> watchPresenceAsync(PresenceListener listener) {
+        throw Capability.PRESENCE.unsupported();
     }
 
     /** Whether this bus can do something that not every transport can. */

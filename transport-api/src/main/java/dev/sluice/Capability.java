@@ -12,7 +12,10 @@ public enum Capability {
     HEADERS("headers"),
     /** {@link Bus#join} and {@link Bus#deleteGroup}. */
     GROUPS("groups"),
-
+    /** {@link Bus#request} and {@link Bus#serve}. */
+    REQUESTS("requests"),
+    /** {@link Bus#present}, {@link Bus#watchPresence} and {@link Gather#present}. */
+    PRESENCE("presence"),
     /** {@link SubscribeOptions#retryWhenRefused}. */
     RETRY_WHEN_REFUSED("the option retryWhenRefused");
 

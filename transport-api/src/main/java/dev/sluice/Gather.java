@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import dev.sluice.syntax.Glob;
 import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.Collection;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes a job and collects one reply from each agent. It is immutable, and works on any {@link Bus}.
@@ -27,7 +29,11 @@ public final class Gather {
 
     private final int wanted;
 
-    private Gather(ReplyPattern pattern, Set<String> agents, int wanted) {
+    /** The names to wait for among those who are present, or null if presence is not asked. */
+    private final @Nullable Glob present;
+
+    private Gather(ReplyPattern pattern, Set<String> agents, int wanted, @Nullable Glob present) {
+        this.present = present;
         this.pattern = pattern;
         this.agents = agents;
         this.wanted = wanted;
@@ -48,7 +54,7 @@ public final class Gather {
             Text.checkedLength("agent's name", name, Text.MAX_TAG_BYTES);
             Text.checkedLength("reply tag", pattern.tagOf(name), Text.MAX_TAG_BYTES);
         }
-        return new Gather(pattern, names, names.size());
+        return new Gather(pattern, names, names.size(), null);
     }
 
     /**
@@ -61,7 +67,19 @@ public final class Gather {
         if (count < 1) {
             throw new IllegalArgumentException("the number of replies is " + count + " but must be at least 1");
         }
-        return new Gather(ReplyPattern.parse(replyPattern), Set.of(), count);
+        return new Gather(ReplyPattern.parse(replyPattern), Set.of(), count, null);
+    }
+
+    /**
+     * Waits for the clients that are present when it runs and whose {@linkplain Presence#name names} match an
+     * {@code fnmatch} pattern, but for the caller. If there is none, it publishes nothing and throws
+     * {@link SluiceException.Reason#NO_SERVER}. It needs what {@link Bus#present} needs.
+     *
+     * @throws IllegalArgumentException if a pattern is wrong
+     */
+    public static Gather present(String replyPattern, String names) {
+        Text.checkedLength("pattern", names, Text.MAX_TAG_BYTES);
+        return new Gather(ReplyPattern.parse(replyPattern), Set.of(), 0, Glob.compile(names));
     }
 
     /**
@@ -88,12 +106,14 @@ public final class Gather {
                     "the timeout is " + (timeout.isZero() ? "zero" : "negative") + " but must be more than zero");
         }
         Text.checkedLength("tag", tag, Text.MAX_TAG_BYTES);
-        var tally = new GatherTally(pattern, agents, wanted, onReply);
+        long start = System.nanoTime();
+        Set<String> named = present == null ? agents : PresentAgents.find(bus, present, timeout);
+        var tally = new GatherTally(pattern, named, present == null ? wanted : named.size(), onReply);
         if (tally.agentOf(tag) != null) {
             throw new IllegalArgumentException("the job's tag " + Text.quote(tag)
                     + " would count as a reply; give replies tags of their own, such as job/42/ret/{name}");
         }
-        return new GatherCall(bus, pattern, tally, timeout).run(tag, job);
+        return new GatherCall(bus, pattern, tally, timeout, start).run(tag, job);
     }
 
     /**

@@ -21,9 +21,10 @@ final class GatherCall {
     private final ReplyPattern pattern;
     private final GatherTally tally;
     private final long timeoutNanos;
-    private final long startNanos = System.nanoTime();
+    private final long startNanos;
 
-    GatherCall(Bus bus, ReplyPattern pattern, GatherTally tally, Duration timeout) {
+    GatherCall(Bus bus, ReplyPattern pattern, GatherTally tally, Duration timeout, long startNanos) {
+        this.startNanos = startNanos;
         this.bus = bus;
         this.pattern = pattern;
         this.tally = tally;
@@ -165,7 +166,7 @@ final class GatherCall {
                 && (e.reason() == Reason.OUTCOME_UNKNOWN || e.reason() == Reason.TIMEOUT);
     }
 
-    private static void withdraw(CompletableFuture<Inbox> opening) {
+    static void withdraw(CompletableFuture<? extends Subscription> opening) {
         if (!opening.cancel(false) && !opening.isCompletedExceptionally()) {
             opening.join().close();
         }

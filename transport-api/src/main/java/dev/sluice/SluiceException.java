@@ -44,7 +44,7 @@ public final class SluiceException extends RuntimeException {
         TIMEOUT,
         /** The waiting thread was interrupted. */
         INTERRUPTED,
-        /** The event was sent, and nobody can say whether the hub accepted it. It is not sent again. */
+        /** Nobody can say whether the hub accepted the event, or the server ran the request. It is not sent again. */
         OUTCOME_UNKNOWN,
         /** A payload cannot be read, a value is not of the type asked for, or a cursor was tampered with. */
         MALFORMED,
@@ -55,6 +55,10 @@ public final class SluiceException extends RuntimeException {
         /** An internal failure, such as running out of memory, has closed the bus or hub. */
         FAILED,
         /** A handler under {@code dispatch=direct} made a call that would have had to wait. The call did nothing. */
-        WOULD_BLOCK
+        WOULD_BLOCK,
+        /** Nobody was there to take the request, so it was not run. */
+        NO_SERVER,
+        /** The server's responder threw. */
+        SERVER_FAILED
     }
 }

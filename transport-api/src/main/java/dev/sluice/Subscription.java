@@ -2,7 +2,7 @@ package dev.sluice;
 
 import java.time.Duration;
 
-/** A live subscription. */
+/** A live subscription. A server and a watch of presence are held in the same way, and have an empty cursor. */
 public interface Subscription extends AutoCloseable {
     /**
      * The place up to which everything has been handled or polled. Unlike {@link Event#cursor} it also moves past events

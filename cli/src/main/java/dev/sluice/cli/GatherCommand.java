@@ -52,6 +52,14 @@ final class GatherCommand implements Callable<Integer> {
     @Option(names = "--count", paramLabel = "N", description = "Or wait for the first N, whoever they are.")
     private @Nullable Integer count;
 
+    @Option(
+            names = "--present",
+            arity = "0..1",
+            fallbackValue = "*",
+            paramLabel = "NAMES",
+            description = "Or wait for the clients that are present, or for those whose names match this glob.")
+    private @Nullable String present;
+
     @Option(names = "--timeout", paramLabel = "TIME", description = "How long to wait. The default is 5s.")
     private Duration timeout = Duration.ofSeconds(5);
 
@@ -64,10 +72,7 @@ final class GatherCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (agents.isEmpty() == (count == null)) {
-            throw new IllegalArgumentException("give either --agents or --count; see 'sluice gather --help'");
-        }
-        Gather gather = count == null ? Gather.from(replies, agents) : Gather.first(replies, count);
+        Gather gather = gather();
         Payload job = DataArgument.read(json, console);
         try (Bus bus = Bus.connect(address)) {
             return report(gather.stream(bus, tag, job, timeout, (agent, reply) -> {
@@ -75,6 +80,17 @@ final class GatherCommand implements Callable<Integer> {
                 console.flush();
             }));
         }
+    }
+
+    private Gather gather() {
+        if ((agents.isEmpty() ? 0 : 1) + (count == null ? 0 : 1) + (present == null ? 0 : 1) != 1) {
+            throw new IllegalArgumentException(
+                    "give either --agents or --count or --present; see 'sluice gather --help'");
+        }
+        if (present != null) {
+            return Gather.present(replies, present);
+        }
+        return count == null ? Gather.from(replies, agents) : Gather.first(replies, count);
     }
 
     private int report(Gather.Result result) {

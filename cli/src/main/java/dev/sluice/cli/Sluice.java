@@ -60,6 +60,8 @@ final class Sluice {
                 .addSubcommand(new SendCommand(console))
                 .addSubcommand(new TailCommand(console))
                 .addSubcommand(new GatherCommand(console))
+                .addSubcommand(new RequestCommand(console))
+                .addSubcommand(new PresenceCommand(console))
                 .addSubcommand(new StatusCommand(console))
                 .addSubcommand(new DemoCommand(console))
                 .addSubcommand(new CompletionCommand(console))

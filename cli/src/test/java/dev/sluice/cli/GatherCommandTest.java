@@ -41,6 +41,18 @@ class GatherCommandTest extends HubFixture {
     }
 
     @Test
+    void waitsForThoseWhoArePresent() throws Exception {
+        try (Bus a = Bus.connect(address + "?name=a");
+                Bus silent = Bus.connect(address + "?name=silent")) {
+            Run some = Run.start("gather", address, "run", "--replies=ret/{name}", "--present=[ab]", "--timeout=1m");
+            assertThat(some.exits(0).tags()).containsExactly("ret/a");
+
+            Run all = Run.start("gather", address, "run", "--replies=ret/{name}", "--present", "--timeout=1s");
+            assertThat(all.exits(3).err.text()).contains("of 3 agents answered", "missing: test, ", "silent");
+        }
+    }
+
+    @Test
     void namesWhoIsMissing() throws Exception {
         Run gather = Run.start("gather", address, "run", "--replies=ret/{name}", "--agents=x,y", "--timeout=1s");
 

@@ -3,12 +3,16 @@ package dev.sluice.client;
 import dev.sluice.Bus;
 import dev.sluice.Capability;
 import dev.sluice.Counters;
+import dev.sluice.Event;
 import dev.sluice.Handler;
 import dev.sluice.Headers;
 import dev.sluice.Inbox;
 import dev.sluice.Membership;
 import dev.sluice.Options;
 import dev.sluice.Payload;
+import dev.sluice.Presence;
+import dev.sluice.PresenceListener;
+import dev.sluice.Responder;
 import dev.sluice.SluiceException;
 import dev.sluice.StateListener;
 import dev.sluice.Status;
@@ -25,6 +29,7 @@ import dev.sluice.runtime.SerialExecutor;
 import dev.sluice.runtime.WorkerPool;
 import dev.sluice.runtime.Workers;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -53,6 +58,8 @@ final class ClientBus implements Bus {
     final Publisher publisher;
     final RunningHandlers handlers = new RunningHandlers();
     final Subscriptions subscriptions;
+    final Requester requester;
+    final Registrations registrations;
 
     private final Callbacks callbacks;
 
@@ -75,6 +82,8 @@ final class ClientBus implements Bus {
         this.connection = new ConnectionState(address, settings.lazy(), announcer, log, workers);
         this.closer = new Closer("bus", workers, log, () -> new Teardown(this));
         this.callbacks = new Callbacks(workers);
+        this.requester = new Requester(this, callbacks);
+        this.registrations = new Registrations(this, workers);
         this.pressure = new Pressure(settings.window());
         var outcomes = new Outcomes(callbacks, new RateLimitedLog("client.publishes", logger));
         this.outbox = new Outbox(settings.queueSize, outcomes, pressure, this::onClaimChanged);
@@ -220,6 +229,41 @@ final class ClientBus implements Bus {
     public CompletableFuture<Inbox> inboxAsync(SubscribeOptions options) {
         Subscriptions.InboxHandle handle = opened(subscriptions.forPolling(options));
         return subscriptions.whenLive(handle, handle);
+    }
+
+    @Override
+    public Event request(String tag, Payload payload, Duration timeout) {
+        return requester.request(tag, payload, timeout);
+    }
+
+    @Override
+    public CompletableFuture<Event> requestAsync(String tag, Payload payload, Duration timeout) {
+        return requester.requestAsync(tag, payload, timeout);
+    }
+
+    @Override
+    public Subscription serve(String pattern, Responder responder) {
+        return registrations.serve(pattern, responder).await();
+    }
+
+    @Override
+    public CompletableFuture<Subscription> serveAsync(String pattern, Responder responder) {
+        return registrations.serve(pattern, responder).whenLive(callbacks);
+    }
+
+    @Override
+    public List<Presence> present() {
+        return registrations.present();
+    }
+
+    @Override
+    public Subscription watchPresence(PresenceListener listener) {
+        return registrations.watch(listener).registration.await();
+    }
+
+    @Override
+    public CompletableFuture<Subscription> watchPresenceAsync(PresenceListener listener) {
+        return registrations.watch(listener).registration.whenLive(callbacks);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sluice.client;
 
 import dev.sluice.Capability;
+import dev.sluice.Event;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.Status;
@@ -88,6 +89,37 @@ public interface Session {
     default CompletableFuture<Boolean> deleteGroup(String name) {
         throw unsupported(Capability.GROUPS);
     }
+
+    /**
+     * Sends a request at most once, and fails the future for whatever goes wrong. While there is no hub it waits for one.
+     * The bus fails or cancels the future when its caller gives up. It is called only with {@link Capability#REQUESTS}.
+     *
+     * @param nested whether a responder makes it; it must then not wait behind requests that may be waiting for it
+     */
+    default CompletableFuture<Event> request(String tag, Payload payload, boolean nested) {
+        throw Capability.REQUESTS.unsupported();
+    }
+
+    /** Opens a server, and in time calls {@link Server#onLive} or {@link Server#fail}. After a cut it serves again. */
+    default void serve(Server server) {
+        throw Capability.REQUESTS.unsupported();
+    }
+
+    /** Ends a server. It is called once for each that {@link #serve} took. Its running responders still answer. */
+    default void unserve(Server server) {}
+
+    /** Completes when the hub has the replies given so far, or never can. The bus calls it once, before {@link #stop}. */
+    default CompletableFuture<Void> flushReplies() {
+        return CompletableFuture.completedFuture(null);
+    }
+
+    /** Opens a watch of presence, and in time gives it a snapshot or fails it. After a cut it gives a new snapshot. */
+    default void watch(PresenceWatch watch) {
+        throw Capability.PRESENCE.unsupported();
+    }
+
+    /** Ends a watch. It is called once for each that {@link #watch} took. */
+    default void unwatch(PresenceWatch watch) {}
 
     /** Why a wait may have been in vain, and what to do about it. This ends each message about a timeout. */
     String diagnosis();

@@ -13,6 +13,8 @@ record Teardown(ClientBus bus) implements Closer.Steps {
     public void halt(SluiceException reason) {
         bus.outbox.close(reason, true);
         bus.subscriptions.failAll(reason);
+        bus.registrations.close(reason);
+        bus.requester.close(reason, true);
     }
 
     @Override
@@ -66,8 +68,12 @@ record Teardown(ClientBus bus) implements Closer.Steps {
     private boolean letHandlersFinish(SluiceException reason, Deadline deadline) {
         bus.outbox.close(reason, false);
         bus.subscriptions.dropAll(reason);
+        bus.registrations.close(reason);
+        bus.requester.close(reason, false);
         boolean quiet = deadline.tryAwait(bus.handlers.whenQuiet());
         bus.outbox.close(reason, true);
+        bus.requester.close(reason, true);
+        deadline.tryAwait(bus.session.flushReplies());
         if (!quiet) {
             bus.log.warn("Closing interrupts the handlers of " + String.join(", ", bus.handlers.names()));
             bus.handlers.interrupt();

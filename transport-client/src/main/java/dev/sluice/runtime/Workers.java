@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -58,6 +59,7 @@ public final class Workers implements Executor {
         this.ownTasks = newPool(EAGER_THREADS, MAX_THREADS);
         timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
         timer.allowCoreThreadTimeOut(true);
+        timer.setRemoveOnCancelPolicy(true);
     }
 
     /** Makes a pool that takes {@code eager} threads at once, and up to {@code most} while its tasks stall. */
@@ -73,16 +75,22 @@ public final class Workers implements Executor {
     }
 
     /** Runs a task that does not block after a delay, unless the workers have retired by then. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Nobody cancels it.
     public void schedule(long delayNanos, Runnable task) {
+        scheduleCancellable(delayNanos, task);
+    }
+
+    /** Schedules a task, and returns what lets go of it early. The task must do no harm if it runs all the same. */
+    public Runnable scheduleCancellable(long delayNanos, Runnable task) {
         if (platform != null) {
             platform.timer().schedule(delayNanos, task);
-            return;
+            return () -> {};
         }
         try {
-            timer.schedule(task, delayNanos, TimeUnit.NANOSECONDS);
+            Future<?> scheduled = timer.schedule(task, delayNanos, TimeUnit.NANOSECONDS);
+            return () -> scheduled.cancel(false);
         } catch (OutOfMemoryError e) {
             onNoThread.accept(new NoThread(e));
+            return () -> {};
         }
     }
 

@@ -26,6 +26,7 @@ final class ManualSession implements Session, AutoCloseable {
     final AtomicInteger claimChanges = new AtomicInteger();
     final Bus bus;
     Client client;
+    PresenceWatch watch;
     CompletableFuture<Void> stopped = CompletableFuture.completedFuture(null);
     Duration timeToRelease = Duration.ofDays(1);
 
@@ -107,6 +108,12 @@ final class ManualSession implements Session, AutoCloseable {
     @Override
     public void unsubscribe(DeliveryQueue subscription) {
         subscriptions.remove(subscription);
+    }
+
+    @Override
+    public void watch(PresenceWatch opened) {
+        watch = opened;
+        opened.onSnapshot(List.of());
     }
 
     @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.sluice.Bus;
+import dev.sluice.Event;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
 import dev.sluice.Payload;
@@ -72,6 +73,11 @@ class RefusalTest {
             assertFails(Reason.UNSUPPORTED, () -> bus.inbox(all.withHold(Duration.ofSeconds(1))))
                     .hasMessageContaining("cannot be held");
             assertFails(Reason.UNSUPPORTED, bus::status).hasMessageContaining("no status");
+            assertFails(Reason.UNSUPPORTED, () -> bus.request("t", Payload.of(Map.of()), Duration.ofHours(1)))
+                    .hasMessageContaining("requests");
+            assertFails(Reason.UNSUPPORTED, () -> bus.serve("t", Event::payload))
+                    .hasMessageContaining("requests");
+            assertFails(Reason.UNSUPPORTED, bus::present).hasMessageContaining("presence");
             assertThat(bus.inbox(all.withHold(Duration.ZERO)).cursor()).isEmpty();
         }
         assertFails(Reason.UNSUPPORTED, () -> Hub.bind("salt:" + directory)).hasMessageContaining("client only");

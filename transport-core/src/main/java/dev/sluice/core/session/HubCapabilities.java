@@ -16,6 +16,12 @@ final class HubCapabilities {
         if (Features.has(features, Features.HEADERS)) {
             capabilities.add(Capability.HEADERS);
         }
+        if (Features.has(features, Features.REQUESTS)) {
+            capabilities.add(Capability.REQUESTS);
+        }
+        if (Features.has(features, Features.PRESENCE)) {
+            capabilities.add(Capability.PRESENCE);
+        }
         return capabilities;
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.core.session;
 
 import dev.sluice.Capability;
+import dev.sluice.Event;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
@@ -8,6 +9,8 @@ import dev.sluice.Status;
 import dev.sluice.client.Client;
 import dev.sluice.client.DeliveryQueue;
 import dev.sluice.client.Position;
+import dev.sluice.client.PresenceWatch;
+import dev.sluice.client.Server;
 import dev.sluice.client.Session;
 import dev.sluice.core.client.ClientLoops;
 import dev.sluice.core.client.Connectivity;
@@ -36,6 +39,8 @@ public final class NativeSession implements Session {
     final EventSender sender;
     final SubscriptionTable subscriptions;
     final StatusRequests statusRequests;
+    final CallChannel calls;
+    final OwnWatches watches = new OwnWatches();
     final SameHub sameHub = new SameHub();
     final Reconnector pull;
     final Reconnector pub;
@@ -59,6 +64,7 @@ public final class NativeSession implements Session {
         this.id = id;
         this.claims = new ClaimSender(client.flowControl(), loops.reader());
         this.sender = new EventSender(client.publishQueue(), loops.writer(), claims);
+        this.calls = new CallChannel(loops.reader());
         this.subscriptions = new SubscriptionTable(loops.reader());
         // Reporting first makes the status show this client's own subscriptions as they are now.
         this.statusRequests = new StatusRequests(subscriptions::reportAll);
@@ -134,6 +140,36 @@ public final class NativeSession implements Session {
     }
 
     @Override
+    public CompletableFuture<Event> request(String tag, Payload payload, boolean nested) {
+        return calls.requests.add(tag, payload, nested);
+    }
+
+    @Override
+    public void serve(Server server) {
+        calls.servers.add(server);
+    }
+
+    @Override
+    public void unserve(Server server) {
+        calls.servers.remove(server);
+    }
+
+    @Override
+    public CompletableFuture<Void> flushReplies() {
+        return calls.servers.flushReplies();
+    }
+
+    @Override
+    public void watch(PresenceWatch watch) {
+        execute(() -> watches.add(watch));
+    }
+
+    @Override
+    public void unwatch(PresenceWatch watch) {
+        execute(() -> watches.remove(watch));
+    }
+
+    @Override
     public String diagnosis() {
         SluiceException failure = connectivity.failure();
         if (failure != null) {
@@ -181,6 +217,7 @@ public final class NativeSession implements Session {
     private void denyReading(@Nullable SluiceException reason) {
         subscriptions.deny(reason);
         statusRequests.deny(reason);
+        watches.deny(reason);
     }
 
     private synchronized void onChange() {
@@ -196,6 +233,7 @@ public final class NativeSession implements Session {
         SluiceException noPub = pullNow.everUp() ? pubNow.denial() : null;
         pullDenied = noPull;
         pubDenied = noPub;
+        calls.onStanding(pullNow.up() && pubNow.up() && !sameHub.isSplit(), noPull != null ? noPull : noPub);
         loops.writer().execute(() -> sender.deny(noPull));
         loops.reader().execute(() -> denyReading(subscriptions.isConnected() ? null : noPub));
         if (!sameHub.isSplit()) {

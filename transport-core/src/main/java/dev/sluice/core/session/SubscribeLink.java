@@ -2,9 +2,11 @@ package dev.sluice.core.session;
 
 import dev.sluice.core.client.Reconnector;
 import dev.sluice.core.io.Link;
+import dev.sluice.core.wire.CallFrames;
 import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Message;
+import dev.sluice.core.wire.PresenceFrames;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
@@ -33,6 +35,8 @@ final class SubscribeLink extends ClientLink {
     void onWelcome(Greetings.Welcome welcome) {
         subscriptions.attach(this, welcome);
         session.statusRequests.attach(this);
+        session.calls.attach(link, welcome);
+        session.watches.attach(this, welcome);
         if (Features.has(welcome.features(), Features.TRANSIT)) {
             session.claims.attach(this);
         }
@@ -49,6 +53,14 @@ final class SubscribeLink extends ClientLink {
 
     @Override
     boolean onLaterMessage(int type, ByteBuffer body) {
+        if (CallFrames.includes(type)) {
+            session.calls.onMessage(type, body);
+            return true;
+        }
+        if (PresenceFrames.includes(type)) {
+            session.watches.onMessage(type, body);
+            return true;
+        }
         switch (type) {
             case Wire.SUBSCRIBED -> {
                 Replies.Subscribed reply = Replies.Subscribed.read(body);
@@ -110,6 +122,7 @@ final class SubscribeLink extends ClientLink {
     @Override
     public void onDrained() {
         session.claims.onDrained();
+        session.calls.flush();
         subscriptions.reportSoon();
     }
 
@@ -117,6 +130,8 @@ final class SubscribeLink extends ClientLink {
     void onCut() {
         subscriptions.detach();
         session.statusRequests.detach();
+        session.calls.detach();
+        session.watches.detach();
         session.claims.detach();
         session.client.flowControl().throttle(false);
         session.client.flowControl().setPressure(0);

@@ -9,6 +9,7 @@ import dev.sluice.runtime.Deadline;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** What every end of every connection does: frames, heartbeats and goodbyes. It belongs to its loop. */
@@ -157,7 +158,7 @@ public abstract class Connection implements Link.Receiver, FrameReader.Sink {
         if (!peerTimeout.isZero() && silentNanos >= peerTimeout.toNanos()) {
             String why =
                     "no byte came from " + link.describe() + " for " + Deadline.spell(peerTimeout) + " (peerTimeout)";
-            end(new SluiceException(Reason.UNREACHABLE, why), false);
+            end(new SluiceException(Reason.UNREACHABLE, why, new TimeoutException(why)), false);
             link.close();
             return;
         }

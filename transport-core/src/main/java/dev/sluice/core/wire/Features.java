@@ -13,8 +13,14 @@ public final class Features {
     /** Events with headers, in both directions. */
     public static final long HEADERS = 1 << 2;
 
+    /** The frames of {@link CallFrames}. */
+    public static final long REQUESTS = 1 << 4;
+
+    /** The frames of {@link PresenceFrames}. */
+    public static final long PRESENCE = 1 << 5;
+
     /** Every feature of this version. */
-    public static final long ALL = TRANSIT | HEADERS;
+    public static final long ALL = TRANSIT | HEADERS | REQUESTS | PRESENCE;
 
     private Features() {}
 

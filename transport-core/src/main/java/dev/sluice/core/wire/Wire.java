@@ -63,7 +63,10 @@ public final class Wire {
             Reason.TIMEOUT,
             Reason.MALFORMED,
             Reason.UNREACHABLE,
-            Reason.FAILED);
+            Reason.FAILED,
+            Reason.NO_SERVER,
+            Reason.SERVER_FAILED,
+            Reason.OUTCOME_UNKNOWN);
 
     private Wire() {}
 
@@ -177,7 +180,7 @@ public final class Wire {
         return count;
     }
 
-    private static byte[] getBytes(ByteBuffer in) {
+    static byte[] getBytes(ByteBuffer in) {
         int length = Short.toUnsignedInt(in.getShort());
         if (length > in.remaining()) {
             throw violation("a text claims " + length + " bytes where its frame has " + in.remaining() + " left");

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
+import dev.sluice.core.wire.CallBody;
+import dev.sluice.core.wire.CallFrames;
 import dev.sluice.core.wire.Cursor;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Outcomes;
+import dev.sluice.core.wire.PresenceFrames;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
 import dev.sluice.core.wire.Role;
@@ -71,6 +74,10 @@ class MutationTest {
                 FuzzTarget.frames(List.of(
                         new Requests.Progress(1, 0, 1, 1000, 1, 1, true, 0),
                         new Requests.Claim(1, 100),
+                        new CallFrames.Serve(1, "w*"),
+                        new CallFrames.Request(1, 0, false, null, "w", CallBody.of(Payload.of(Map.of()))),
+                        new CallFrames.Notice(CallFrames.CANCEL, 1),
+                        new Message.Brief(PresenceFrames.WATCH, 1),
                         new Requests.Subscribe(
                                 2,
                                 Requests.Start.CURSOR,

@@ -141,7 +141,7 @@ final class SimHub {
     }
 
     private static List<Rule> rulesWith(Rule subscribe) {
-        return List.of(Rule.publish("user:sim", "[!d]*"), subscribe, Rule.status("*"));
+        return List.of(Rule.publish("user:sim", "[!d]*"), subscribe, Rule.status("*"), Rule.serve("*", "*"));
     }
 
     private void stop() {

@@ -46,7 +46,7 @@ final class SimLink implements Link {
             SimLoop hubLoop,
             Function<Link, Receiver> hub) {
         int socketBuffer = world.skewed(1 << 20);
-        boolean network = world.chance(2);
+        boolean network = world.chance(2) || world.onlyNetwork;
         var clientEnd = new SimLink(world, clientLoop, socketBuffer, network);
         var hubEnd = new SimLink(world, hubLoop, socketBuffer, network);
         clientEnd.peer = hubEnd;

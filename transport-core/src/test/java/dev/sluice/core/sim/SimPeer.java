@@ -27,8 +27,13 @@ final class SimPeer implements Link.Receiver, FrameReader.Sink {
     private Link link;
     private int subscriptions;
 
-    /** Connects, says hello as a client of the first release, and waits for the answer. */
+    /** Connects as a client of the first release. */
     SimPeer(World world, SimHub hub, Role role, String name, UUID id) {
+        this(world, hub, role, name, id, Features.NONE);
+    }
+
+    /** Connects, says hello, and waits for the answer. */
+    SimPeer(World world, SimHub hub, Role role, String name, UUID id, long features) {
         this.world = world;
         hub.dial(
                 role,
@@ -39,8 +44,7 @@ final class SimPeer implements Link.Receiver, FrameReader.Sink {
                 },
                 failure -> {});
         world.runUntil("it is connected", () -> link != null);
-        send(new Greetings.Hello(
-                role, id, 0, 0, 0, Duration.ZERO, new Status.Socket("sim", 0, 0), name, Features.NONE));
+        send(new Greetings.Hello(role, id, 0, 0, 0, Duration.ZERO, new Status.Socket("sim", 0, 0), name, features));
         world.runUntil("the hub answers", () -> !heard.isEmpty());
     }
 

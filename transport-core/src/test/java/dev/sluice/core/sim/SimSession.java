@@ -65,6 +65,11 @@ final class SimSession {
         });
     }
 
+    /** Falls silent and closes nothing, as a suspended process does. */
+    void freeze() {
+        List.of(reader, writer, workers).forEach(loop -> loop.stalledUntil = Long.MAX_VALUE);
+    }
+
     /** Stops as a killed process does. */
     void crash() {
         List.of(reader, writer, workers).forEach(loop -> loop.dead = true);

@@ -21,6 +21,9 @@ final class World {
     /** Whether any connection has ended otherwise than by a goodbye. */
     boolean hadCut;
 
+    /** Whether every new link needs heartbeats, as one over TCP does. Otherwise half of them do. */
+    boolean onlyNetwork;
+
     private final List<SimLoop> loops = new ArrayList<>();
     private final PriorityQueue<Timer> timers =
             new PriorityQueue<>(Comparator.comparingLong(Timer::at).thenComparingLong(Timer::order));

@@ -24,6 +24,8 @@ public final class Delivering {
     private final Subscribers subscribers;
     private final SubscribeRequests requests;
     private final StatusReports reports;
+    private final Calls calls;
+    private final PresenceWatches watches;
 
     /**
      * Makes the writer side.
@@ -43,6 +45,8 @@ public final class Delivering {
         var parts = new Parts(loop, log, scheduler, router, catchUp, pacing);
         this.subscribers = new Subscribers(hub, parts, notices);
         this.requests = new SubscribeRequests(hub, parts, subscribers, notices);
+        this.calls = new Calls(hub, parts);
+        this.watches = new PresenceWatches(hub, parts);
         this.reports = new StatusReports(hub, parts, subscribers, workers);
     }
 
@@ -53,7 +57,8 @@ public final class Delivering {
 
     /** The receiver for a subscriber's connection. It belongs to the writer loop. */
     public Link.Receiver accept(Link link, ClientIdentity client) {
-        return new SubscriberConnection(hub, link, loop, client, scheduler, subscribers, requests, reports);
+        return new SubscriberConnection(
+                hub, link, loop, client, scheduler, subscribers, requests, reports, calls, watches);
     }
 
     /** Says that the log has grown, a publisher has begun to wait, or the rules have changed. */
@@ -85,6 +90,8 @@ public final class Delivering {
         if (subscribers.applyRules()) {
             router.route(head);
         }
+        calls.applyRules();
+        watches.applyRules();
         catchUp.count();
         scheduler.runQueued();
         pacing.update();

@@ -13,7 +13,8 @@ final class Scheduler {
     /** What a step of a long job costs at least. */
     static final int STEP_COST = 1_000;
 
-    private static final int WRITE_TURN_COST = 10_000;
+    /** What a write to a socket costs at least. */
+    static final int WRITE_TURN_COST = 10_000;
 
     private final Signal signal;
     private final ArrayDeque<Subscriber> writers = new ArrayDeque<>();

@@ -7,11 +7,15 @@ import dev.sluice.core.hub.shared.HubContext;
 import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
+import dev.sluice.core.wire.CallFrames;
 import dev.sluice.core.wire.Connection;
+import dev.sluice.core.wire.Features;
+import dev.sluice.core.wire.PresenceFrames;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
 import dev.sluice.core.wire.Wire;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** One subscriber's connection: takes its requests, and carries its subscriptions. */
 final class SubscriberConnection extends Connection {
@@ -26,6 +30,11 @@ final class SubscriberConnection extends Connection {
     private final SubscribeRequests requests;
     private final StatusReports reports;
     private final Subscriber subscriber;
+    private final Calls calls;
+    private final PresenceWatches watches;
+
+    /** Null until it first makes or serves a request. */
+    private @Nullable Caller caller;
 
     /** Whether it has stopped reading so that others get a turn. */
     private boolean yielding;
@@ -43,7 +52,9 @@ final class SubscriberConnection extends Connection {
             Scheduler scheduler,
             Subscribers subscribers,
             SubscribeRequests requests,
-            StatusReports reports) {
+            StatusReports reports,
+            Calls calls,
+            PresenceWatches watches) {
         super(link, loop, true);
         this.hub = hub;
         this.client = client;
@@ -51,6 +62,8 @@ final class SubscriberConnection extends Connection {
         this.subscribers = subscribers;
         this.requests = requests;
         this.reports = reports;
+        this.calls = calls;
+        this.watches = watches;
         this.subscriber = subscribers.attach(client, this);
     }
 
@@ -60,7 +73,7 @@ final class SubscriberConnection extends Connection {
             sayBye(Refusals.closing());
             return;
         }
-        hub.connections().identify(link, client);
+        hub.connections().identify(link, client, loop.epochMillis());
         send(hub.welcome(0));
         startHeartbeat(hub.config().peerTimeout(), client.hello().peerTimeout());
     }
@@ -83,8 +96,13 @@ final class SubscriberConnection extends Connection {
             case Wire.CLAIM -> subscriber.flow().onClaim(Requests.Claim.read(body));
             case Wire.THROTTLE -> subscriber.flow().onEcho(body.getInt());
             case Wire.ASK_STATUS -> onAskStatus();
+            case PresenceFrames.WATCH, PresenceFrames.UNWATCH -> watches.onMessage(this, subscriber, type, body);
             default -> {
-                return false;
+                if (!CallFrames.includes(type) || !client.has(Features.REQUESTS)) {
+                    return false;
+                }
+                caller = caller == null ? calls.attach(this, subscriber) : caller;
+                cost += calls.onMessage(caller, type, body);
             }
         }
         subscriber.askForTurn();
@@ -155,6 +173,11 @@ final class SubscriberConnection extends Connection {
         return out.writeTo(link);
     }
 
+    /** Writes whole frames. */
+    void write(ByteBuffer frames) {
+        link.write(frames);
+    }
+
     /** Is told that the hub is closing, and that this client has been sent everything. */
     void finishDraining() {
         drained = true;
@@ -170,6 +193,10 @@ final class SubscriberConnection extends Connection {
         askNextStatus();
         subscriber.askForTurn();
         scheduler.wake();
+        watches.onDrained(this);
+        if (caller != null) {
+            caller.onDrained();
+        }
         if (!isReading() && !yielding) {
             link.resume();
         }
@@ -189,6 +216,10 @@ final class SubscriberConnection extends Connection {
 
     @Override
     protected void onEnded(SluiceException cause, boolean peerSaidBye) {
+        watches.detach(this);
+        if (caller != null) {
+            calls.detach(caller);
+        }
         reports.onRead(this);
         // A client whose certificate was revoked cannot come back, so its subscriptions must not hold.
         subscriber.detach(

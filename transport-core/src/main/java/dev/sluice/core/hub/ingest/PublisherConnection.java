@@ -92,7 +92,7 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
         } else if (number > session.taken()) {
             sayBye(Wire.violation("the client resumes after event " + number + " of " + session.taken()));
         } else {
-            hub.connections().identify(link, client);
+            hub.connections().identify(link, client, loop.epochMillis());
             send(hub.welcome(session.id));
             startHeartbeat(hub.config().peerTimeout(), hello.peerTimeout());
         }

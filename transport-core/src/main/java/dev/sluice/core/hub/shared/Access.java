@@ -19,6 +19,7 @@ public final class Access {
     // Each is null if the hub has no rules.
     private final @Nullable List<Glob> publish;
     private final @Nullable List<Glob> subscribe;
+    private final @Nullable List<Glob> serve;
     private final @Nullable List<Rule> rules;
 
     /** Takes the rules that apply to the client, or null if the hub has none at all. */
@@ -28,6 +29,7 @@ public final class Access {
         this.sender = sender;
         this.publish = allowed(rules, Rule.Action.PUBLISH, sender);
         this.subscribe = allowed(rules, Rule.Action.SUBSCRIBE, sender);
+        this.serve = allowed(rules, Rule.Action.SERVE, sender);
         this.rules = rules;
     }
 
@@ -68,13 +70,27 @@ public final class Access {
 
     /** False where it is plain that the pattern could never deliver anything. */
     public boolean maySubscribe(Glob pattern) {
-        if (subscribe == null) {
+        return mayOverlap(subscribe, pattern);
+    }
+
+    /** Whether the client may answer requests under the tag in the first bytes of the array. */
+    public boolean mayServe(byte[] tag, int length) {
+        return serve == null || anyMatches(serve, tag, length);
+    }
+
+    /** False where it is plain that a server of the pattern could never get a request. */
+    public boolean mayServe(Glob pattern) {
+        return mayOverlap(serve, pattern);
+    }
+
+    private static boolean mayOverlap(@Nullable List<Glob> globs, Glob pattern) {
+        if (globs == null) {
             return true;
         }
         byte[] prefix = pattern.prefix();
         return pattern.isLiteral()
-                ? mayReceive(prefix, prefix.length)
-                : subscribe.stream().anyMatch(allowed -> oneStartsTheOther(allowed.prefix(), prefix));
+                ? anyMatches(globs, prefix, prefix.length)
+                : globs.stream().anyMatch(allowed -> oneStartsTheOther(allowed.prefix(), prefix));
     }
 
     /** The longest hold that the rules allow it. */

@@ -24,6 +24,7 @@ public final class ConnectionRegistry {
 
     private final ArrayDeque<Status.Disconnect> failures = new ArrayDeque<>();
     private final CompletableFuture<Void> emptied = new CompletableFuture<>();
+    private final PresenceRegistry presence = new PresenceRegistry();
     private final RateLimitedLog notices;
     private volatile boolean closing;
 
@@ -39,13 +40,24 @@ public final class ConnectionRegistry {
         return true;
     }
 
-    public synchronized void identify(Link link, ClientIdentity client) {
-        open.replace(link, Optional.of(client));
+    /** Who is present, by these connections. */
+    public PresenceRegistry presence() {
+        return presence;
+    }
+
+    public synchronized void identify(Link link, ClientIdentity client, long millis) {
+        if (open.replace(link, Optional.of(client)) != null) {
+            presence.onOpened(client, millis);
+        }
     }
 
     /** Records why a connection ended. It no longer shows in the status, but counts until it is gone. */
     public synchronized void ended(Link link, String who, SluiceException cause, long millis) {
-        open.replace(link, Optional.empty());
+        Optional<ClientIdentity> client = open.replace(link, Optional.empty());
+        // The hub's own close is no client's goodbye.
+        if (client != null && client.isPresent() && !closing) {
+            presence.onEnded(client.get(), cause);
+        }
         ArrayDeque<Status.Disconnect> disconnects =
                 cause.reason() == SluiceException.Reason.CLOSED ? goodbyes : failures;
         if (disconnects.size() == REMEMBERED) {

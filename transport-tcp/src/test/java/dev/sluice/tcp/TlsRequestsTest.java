@@ -1,0 +1,5 @@
+package dev.sluice.tcp;
+
+import dev.sluice.contract.RequestsContract;
+
+class TlsRequestsTest extends RequestsContract implements OverTls {}

@@ -1,0 +1,5 @@
+package dev.sluice.unix;
+
+import dev.sluice.contract.PresenceContract;
+
+class PresenceTest extends PresenceContract implements UnixUnderTest {}
