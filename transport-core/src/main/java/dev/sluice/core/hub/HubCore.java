@@ -1,5 +1,7 @@
 package dev.sluice.core.hub;
 
+import dev.sluice.core.hub.store.Store;
+import org.jspecify.annotations.Nullable;
 import dev.sluice.Rule;
 import dev.sluice.Status;
 import dev.sluice.core.hub.deliver.Delivering;
@@ -54,23 +56,28 @@ public final class HubCore {
             Executor workers,
             Executor logLines) {}
 
-    /** Makes a hub. The epoch must be random and not zero. */
-    public HubCore(HubConfig config, long epoch, Platform platform) {
+    /** Makes a hub. The epoch must be random and not zero, and a store must have been opened with it. */
+    public HubCore(HubConfig config, long epoch, Platform platform, @Nullable HubStore opened) {
+        Store store = opened == null ? null : opened.store();
         this.platform = platform;
         this.hub = new HubContext(
                 config,
                 epoch,
-                epoch,
+                store == null ? epoch : store.hubId(),
                 platform.io(),
                 new CopyOnWriteArrayList<>(),
                 new Rules(config.rules()),
                 new ConnectionRegistry(new RateLimitedLog("hub.connections", platform.logLines())),
-                new Budget(config.linkBudget()));
-        this.log = new EventLog(config.logSize(), 0, platform.logMemory());
+                new Budget(config.linkBudget()),
+                store);
+        this.log = new EventLog(config.logSize(), store == null ? 0 : store.stored(), platform.logMemory());
         this.delivering =
                 new Delivering(hub, platform.writer(), log, new ToIngest(), platform.workers(), platform.logLines());
         this.ingest = new Ingest(
                 hub, platform.reader(), log, delivering.appendLimit(), platform.eventMemory(), delivering::wake);
+        if (opened != null) {
+            opened.serve(log::get, ingest::onStoreProgress);
+        }
     }
 
     /** What its links count their kept bytes against. */
@@ -108,8 +115,7 @@ public final class HubCore {
         CompletableFuture<Void> closed = hub.connections().close();
         platform.reader().execute(() -> {
             List.copyOf(reception.greeters).forEach(greeter -> greeter.sayBye(Refusals.closing(), 0));
-            ingest.close();
-            delivering.drain();
+            ingest.close(delivering::drain);
         });
         return closed;
     }
@@ -119,7 +125,7 @@ public final class HubCore {
         return delivering.undelivered();
     }
 
-    /** Frees the log. Both loops must have ended. */
+    /** Frees the log. Both loops, and the store's threads, must have ended. */
     public void release() {
         log.release();
     }

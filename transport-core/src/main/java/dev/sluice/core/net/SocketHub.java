@@ -38,6 +38,7 @@ final class SocketHub implements Hub {
     private final Closer closer;
     private final LoopPair loops;
     private final NettyLoop reader;
+    private final @Nullable StoreThreads store;
     private final HubCore core;
     private final List<Acceptor> acceptors = new CopyOnWriteArrayList<>();
     private final List<Binding> bindings = new CopyOnWriteArrayList<>();
@@ -48,14 +49,24 @@ final class SocketHub implements Hub {
         this.notices = new RateLimitedLog("hub", lane);
         this.announcer = new Announcer(options, workers, notices);
         this.closer = new Closer("hub", workers, notices, Teardown::new);
+        long epoch = new SecureRandom().nextLong() | 1;
         this.loops = oneLoop ? LoopPair.startJoined(io, "hub") : LoopPair.start(io, "hub");
+        try {
+            this.store = config.store().isEmpty() ? null : new StoreThreads(config, epoch, io, workers, notices, closer);
+        } catch (RuntimeException | Error e) {
+            Deadline deadline = Deadline.after(Closer.TEARDOWN);
+            loops.end(deadline);
+            workers.close(deadline);
+            throw e;
+        }
         this.reader = new NettyLoop(loops.reader(), workers, notices, closer::onFatal);
         NettyLoop writer = oneLoop ? reader : new NettyLoop(loops.writer(), workers, notices, closer::onFatal);
         this.core = new HubCore(
                 config,
-                new SecureRandom().nextLong() | 1,
+                epoch,
                 new HubCore.Platform(
-                        reader, writer, io.toString(), NettyMemory::own, NettyMemory::pooled, workers, lane));
+                        reader, writer, io.toString(), NettyMemory::own, NettyMemory::pooled, workers, lane),
+                store == null ? null : store.store());
     }
 
     static Hub bind(List<Address> addresses, Options options) {
@@ -131,7 +142,8 @@ final class SocketHub implements Hub {
                 deliverLog(Closer.beforeTeardown(deadline), forLoops.earlier(Closer.keptNanos(forLoops) / 2));
             }
             boolean interrupted = Thread.interrupted();
-            if (loops.end(forLoops)) {
+            boolean loopsEnded = loops.end(forLoops);
+            if ((store == null || store.close(forLoops)) && loopsEnded) {
                 core.release();
             }
             bindings.forEach(binding -> binding.release().run());
@@ -170,7 +182,8 @@ final class SocketHub implements Hub {
                     + clients.stream().mapToLong(Undelivered::events).sum() + " in all: " + named
                     + (others > 0 ? ", and the rest to " + others + " more" : "")
                     + ". The hub waits only for connected subscribers, and for at most "
-                    + Deadline.spell(config.closeTimeout()) + " (closeTimeout)");
+                    + Deadline.spell(config.closeTimeout()) + " (closeTimeout)"
+                    + (store == null ? "" : ". The store keeps these events for its next run"));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.core.session;
 
+import java.time.Instant;
+import java.util.Optional;
 import dev.sluice.Capability;
 import dev.sluice.Gap;
 import dev.sluice.SluiceException;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class ClientSubscription implements EventDecoder.Sink {
     /** From this hold on, the hub keeps events until they are handled, and so must hear of that promptly. */
     private static final Duration DURABLE_HOLD = Duration.ofMinutes(1);
+
+    private static final Instant LATEST = Instant.ofEpochMilli(1L << 60);
 
     final DeliveryQueue queue;
     int id;
@@ -69,12 +73,21 @@ final class ClientSubscription implements EventDecoder.Sink {
         this.retry = new Alarm(reader, () -> table.request(this));
         this.backoff = new Backoff(reader::jitter);
         SubscribeOptions options = queue.options();
-        Cursor cursor = options.cursor().map(Cursor::parse).orElse(Cursor.NONE);
+        Optional<Instant> time = options.startTime();
+        Cursor cursor = time.isPresent()
+                ? new Cursor(0, millisOf(time.get()))
+                : options.cursor().map(Cursor::parse).orElse(Cursor.NONE);
         this.epoch = cursor.epoch();
         this.position = cursor.position();
-        this.start =
-                epoch != 0 ? Requests.Start.CURSOR : options.isFromStart() ? Requests.Start.OLDEST : Requests.Start.NOW;
+        this.start = time.isPresent()
+                ? Requests.Start.TIME
+                : epoch != 0 ? Requests.Start.CURSOR : options.isFromStart() ? Requests.Start.OLDEST : Requests.Start.NOW;
         queue.advance(place());
+    }
+
+    /** Whether it has yet to be told where a time is in the log. */
+    boolean startsAtTime() {
+        return start == Requests.Start.TIME;
     }
 
     Requests.Subscribe request(Greetings.Welcome hub) {
@@ -228,6 +241,10 @@ final class ClientSubscription implements EventDecoder.Sink {
                     progress.republishes(),
                     handled.epoch() == epoch ? Math.min(handled.offset(), position) : 0));
         }
+    }
+
+    private static long millisOf(Instant time) {
+        return time.isBefore(Instant.EPOCH) ? 0 : time.isAfter(LATEST) ? LATEST.toEpochMilli() : time.toEpochMilli();
     }
 
     private Position place() {

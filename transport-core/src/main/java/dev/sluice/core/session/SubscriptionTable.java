@@ -1,5 +1,6 @@
 package dev.sluice.core.session;
 
+import dev.sluice.core.wire.Features;
 import dev.sluice.SluiceException;
 import dev.sluice.client.DeliveryQueue;
 import dev.sluice.core.io.Alarm;
@@ -161,6 +162,8 @@ final class SubscriptionTable {
         }
         if (count > hub.maxSubscriptions()) {
             onRejected(subscription, Wire.tooManySubscriptions(hub.maxSubscriptions()));
+        } else if (subscription.startsAtTime() && !Features.has(hub.features(), Features.START_TIME)) {
+            onRejected(subscription, Features.missing("starting at a time"));
         } else {
             connection.send(subscription.request(hub));
         }

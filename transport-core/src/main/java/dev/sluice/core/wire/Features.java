@@ -10,6 +10,9 @@ public final class Features {
     /** The frames {@code PRESSURE} and {@code CLAIM}, by which a consumer's output passes a pause. */
     public static final long TRANSIT = 1;
 
+    /** Subscriptions that start at a time. */
+    public static final long START_TIME = 1 << 1;
+
     /** Events with headers, in both directions. */
     public static final long HEADERS = 1 << 2;
 
@@ -20,7 +23,7 @@ public final class Features {
     public static final long PRESENCE = 1 << 5;
 
     /** Every feature of this version. */
-    public static final long ALL = TRANSIT | HEADERS | REQUESTS | PRESENCE;
+    public static final long ALL = TRANSIT | START_TIME | HEADERS | REQUESTS | PRESENCE;
 
     private Features() {}
 

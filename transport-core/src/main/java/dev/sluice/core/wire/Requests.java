@@ -19,9 +19,11 @@ public final class Requests {
         /** After a stored cursor. */
         CURSOR,
         /** Where it was when its connection was cut. */
-        RESUME;
+        RESUME,
+        /** At the time whose milliseconds stand in place of the cursor's position. */
+        TIME;
 
-        private static final List<Start> CODES = List.of(NOW, OLDEST, CURSOR, RESUME);
+        private static final List<Start> CODES = List.of(NOW, OLDEST, CURSOR, RESUME, TIME);
     }
 
     /**
@@ -45,7 +47,7 @@ public final class Requests {
                 patterns.add(Wire.getName(in, "pattern", Text.MAX_TAG_BYTES));
             }
             if (id == 0 || start >= Start.CODES.size() || patterns.isEmpty()) {
-                throw Wire.violation("a subscription needs an id other than 0, a start from 0 to 3 and a pattern");
+                throw Wire.violation("a subscription needs an id other than 0, a start from 0 to 4 and a pattern");
             }
             return new Subscribe(id, Start.CODES.get(start), cursor, count, credit, hold, List.copyOf(patterns));
         }

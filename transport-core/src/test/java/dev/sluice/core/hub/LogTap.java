@@ -17,12 +17,23 @@ public final class LogTap {
     public LogTap(HubCore hub) {
         log = hub.log();
         reader = new LogReader(log);
+        position = log.head();
     }
 
     /** The events appended since the last call, which must come before the writer loop can evict them. */
     public List<Entry> fresh() {
+        return freshBefore(log.head());
+    }
+
+    /** The position after the last event that it has shown. */
+    public long position() {
+        return position;
+    }
+
+    /** The same up to a position, which may be past the head: a store can recover what its hub had not shown yet. */
+    public List<Entry> freshBefore(long end) {
         var entries = new ArrayList<Entry>();
-        while (position < log.head()) {
+        while (position < end) {
             position = reader.load(position);
             ByteBuffer payload = ByteBuffer.allocate(reader.payloadLength());
             log.get(position - reader.payloadLength(), payload, 0, reader.payloadLength());

@@ -22,6 +22,9 @@ import java.util.Optional;
 final class Follower {
     static final Duration FOR_EVER = Duration.ofDays(1);
 
+    /** A store of this size never drops an event in a simulation. */
+    static final long BOTTOMLESS = 256 << 20;
+
     final SubscribeOptions options;
     final ConsumerState thread = ConsumerState.ofPoller();
     Inbox inbox;
@@ -49,7 +52,7 @@ final class Follower {
         this.patterns = options.patterns().stream().map(Glob::compile).toList();
         bus.inboxAsync(options).thenAccept(live -> {
             inbox = live;
-            place = Cursor.parse(options.cursor().orElse(live.cursor()));
+            place = hub.placeOf(options.cursor().orElse(live.cursor()));
         });
     }
 
@@ -86,12 +89,14 @@ final class Follower {
         if (place == null) {
             return false;
         }
-        Cursor now = Cursor.parse(inbox.cursor());
-        return now.epoch() == hub.epoch && (!exact || place.epoch() == hub.epoch) && next(exact ? place : now) == null;
+        Cursor now = hub.placeOf(inbox.cursor());
+        return now.epoch() == hub.logEpoch()
+                && (!exact || place.epoch() == hub.logEpoch())
+                && next(exact ? place : now) == null;
     }
 
     private void onEvent(Event event) {
-        Cursor at = Cursor.parse(event.cursor());
+        Cursor at = hub.placeOf(event.cursor());
         if (exact) {
             assertThat(at.epoch()).as("no new hub without a gap").isEqualTo(place.epoch());
         } else {
@@ -107,6 +112,17 @@ final class Follower {
     }
 
     private void onGap(Gap gap) {
+        if (hub.store != null) {
+            assertThat(gap.cause()).as("a restart loses nothing").isNotIn(Gap.Cause.HUB_RESTARTED, Gap.Cause.OTHER_HUB);
+            if (gap.cause() == Gap.Cause.UNREADABLE) {
+                assertThat(hub.store.hadFault).as("%s has a reason", gap).isTrue();
+                exact = false;
+                return;
+            }
+            assertThat(hub.config.store().orElseThrow().size())
+                    .as("the size of a store that caused %s", gap)
+                    .isLessThan(BOTTOMLESS);
+        }
         if (gap.lost().isEmpty()) {
             onGapOfUnknownSize(gap);
             return;
@@ -131,12 +147,15 @@ final class Follower {
             exact = false;
             return;
         }
-        boolean mayBeOvertaken = !holdsForEver() && (options.isFromStart() || hub.restarted || hub.rulesReplaced);
+        // Holds end with their hub, so a store can drop events before a subscription is back.
+        boolean lostItsHold = hub.store != null && hub.restarted;
+        boolean mayBeOvertaken =
+                lostItsHold || (!holdsForEver() && (options.isFromStart() || hub.restarted || hub.rulesReplaced));
         assertThat(options.cursor().isPresent() || mayBeOvertaken)
                 .as("%s has a reason", gap)
                 .isTrue();
         // A quiet subscription's cursor can be older than the log although its hold has kept every event of its own.
-        exact &= kept;
+        exact &= kept && !lostItsHold;
     }
 
     private boolean holdsForEver() {

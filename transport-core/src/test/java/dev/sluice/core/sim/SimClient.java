@@ -161,7 +161,8 @@ final class SimClient {
                 : event.receipt
                         .handle((ok, thrown) -> thrown == null ? null : ((SluiceException) thrown).reason())
                         .join();
-        boolean mayBeUnknown = (hub.crashed || (hub.restarted && world.hadCut))
+        boolean mayBeUnknown = (hub.store == null || hub.store.hadFault)
+                && (hub.crashed || (hub.restarted && (world.hadCut || hub.store != null)))
                 && (event.receipt == null || failure == Reason.OUTCOME_UNKNOWN);
         if (event.refusal != null || loggedHash != null || !mayBeUnknown) {
             assertThat(loggedHash).as("%s in the log", event.tag).isEqualTo(event.refusal == null ? event.hash : null);

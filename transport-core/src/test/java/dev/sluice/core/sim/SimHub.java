@@ -12,6 +12,7 @@ import dev.sluice.core.hub.shared.HubConfig;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.io.Memory;
+import dev.sluice.core.wire.Cursor;
 import dev.sluice.core.wire.Role;
 import dev.sluice.syntax.Settings;
 import java.nio.ByteBuffer;
@@ -31,6 +32,10 @@ final class SimHub {
 
     final HubConfig config;
     final Map<Long, List<LogTap.Entry>> logs = new LinkedHashMap<>();
+
+    /** Null for a hub without one. */
+    final SimStore store;
+
     long epoch;
     /** Whether a run has ended by a crash, or by a close that ran out of time. */
     boolean crashed;
@@ -67,7 +72,19 @@ final class SimHub {
         this.world = world;
         this.logLane = logLane;
         config = HubConfig.of(new Settings(settings), rulesWith(Rule.subscribe("*", "*")));
+        store = config.store().isPresent() ? new SimStore(world) : null;
         start();
+    }
+
+    /** The place that a cursor names. The runs of a hub with a store share one log, which counts as the first run's. */
+    Cursor placeOf(String cursor) {
+        Cursor parsed = Cursor.parse(cursor);
+        return store == null ? parsed : new Cursor(1, parsed.position());
+    }
+
+    /** The run whose log the hub appends to. */
+    long logEpoch() {
+        return store == null ? epoch : 1;
     }
 
     void replaceRules(Rule subscribe) {
@@ -88,12 +105,12 @@ final class SimHub {
 
     void record() {
         if (core != null) {
-            logs.get(epoch).addAll(tap.fresh());
+            logs.get(logEpoch()).addAll(tap.fresh());
             if (closed != null && closed.isDone()) {
                 assertThat(blocksOut)
                         .as("blocks of half-sent events after the close")
                         .isZero();
-                stop();
+                stop(true);
             }
         }
     }
@@ -101,7 +118,7 @@ final class SimHub {
     void crash() {
         if (core != null) {
             crashed = true;
-            stop();
+            stop(false);
         }
     }
 
@@ -112,7 +129,7 @@ final class SimHub {
             world.schedule(config.closeTimeout().toNanos(), () -> {
                 if (core == closing) {
                     crashed = true;
-                    stop();
+                    stop(true);
                 }
             });
         }
@@ -144,12 +161,16 @@ final class SimHub {
         return List.of(Rule.publish("user:sim", "[!d]*"), subscribe, Rule.status("*"), Rule.serve("*", "*"));
     }
 
-    private void stop() {
+    private void stop(boolean gracefully) {
+        logs.get(logEpoch()).addAll(tap.fresh());
         restarted = true;
         reader.dead = true;
         writer.dead = true;
         core = null;
         closed = null;
+        if (store != null) {
+            store.stop(gracefully);
+        }
         world.schedule(world.skewed(1_000_000_000), this::start);
     }
 
@@ -162,9 +183,20 @@ final class SimHub {
             blocksOut++;
             return new Memory.Block(ByteBuffer.allocate(size), () -> blocksOut--);
         };
+        epoch++;
+        if (store != null) {
+            store.heal();
+        }
         core = new HubCore(
-                config, ++epoch, new HubCore.Platform(reader, writer, "sim", lasting, counted, Runnable::run, logLane));
+                config,
+                epoch,
+                new HubCore.Platform(reader, writer, "sim", lasting, counted, Runnable::run, logLane),
+                store == null ? null : store.open(config, epoch, this::crash));
+        LogTap before = tap;
         tap = new LogTap(core);
-        logs.put(epoch, new ArrayList<>());
+        if (logs.putIfAbsent(logEpoch(), new ArrayList<>()) != null) {
+            assertThat(tap.position()).as("the end of the recovered log").isGreaterThanOrEqualTo(before.position());
+            logs.get(logEpoch()).addAll(before.freshBefore(tap.position()));
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.core.sim;
 
+import dev.sluice.core.hub.store.SimDisk;
 import dev.sluice.core.io.Loop;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -13,6 +14,9 @@ final class SimLoop implements Loop {
 
     boolean dead;
     long stalledUntil;
+
+    /** Is run if the process dies in the middle of a task. */
+    Runnable onDeath;
 
     private final World world;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
@@ -37,7 +41,11 @@ final class SimLoop implements Loop {
 
     void run(Runnable task) {
         running = true;
-        task.run();
+        try {
+            task.run();
+        } catch (SimDisk.Death death) {
+            onDeath.run();
+        }
         running = false;
     }
 

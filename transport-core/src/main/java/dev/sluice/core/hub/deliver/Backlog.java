@@ -9,34 +9,50 @@ import dev.sluice.core.hub.shared.LongQueue;
  * reports raise the pair, and so does eviction. Whatever the client has not counted by then, it has lost.
  */
 final class Backlog {
-    /** Pairs of a block of the log and the number of matching events before it, so that eviction need not match again. */
-    private final LongQueue blocks = new LongQueue();
+    /** A backlog that reaches far into a store has its marks thinned out, and then loses events in larger steps. */
+    private static final int MAX_MARKS = 256;
 
-    private long lastBlock;
+    /** Pairs of a position and the number of matching events before it, so that eviction need not match again. */
+    private final LongQueue marks = new LongQueue();
+
+    private final int blockShift;
+
+    /** There is one mark for each stretch of two to this power that has matching events. */
+    private int shift;
+
+    private long lastMark;
+    private long lastEnd;
     private long matched;
     private long floor;
     private long floorCount;
 
+    /** Makes a backlog for a log that drops its events in blocks of two to this power. */
+    Backlog(int blockShift) {
+        this.blockShift = blockShift;
+    }
+
     /** Starts anew at a position that has this many matching events before it. */
     void restart(long position, long count) {
         floor = position;
+        lastEnd = position;
         floorCount = count;
         matched = count;
-        blocks.truncate(0);
+        marks.truncate(0);
     }
 
-    /** Counts a matching event, and says whether it is the only one unconfirmed. */
-    boolean add(long start, long block) {
+    /** Counts matching events between two positions, and says whether there were no unconfirmed ones before. */
+    boolean add(long start, long end, int events) {
         boolean wasEmpty = isEmpty();
         if (wasEmpty) {
             floor = start;
-            blocks.truncate(0);
-        } else if (block != lastBlock) {
-            blocks.add(block);
-            blocks.add(matched);
+            lastMark = start;
+            shift = blockShift;
+            marks.truncate(0);
+        } else if ((start ^ lastMark) >>> shift != 0) {
+            mark(start);
         }
-        lastBlock = block;
-        matched++;
+        lastEnd = end;
+        matched += events;
         return wasEmpty;
     }
 
@@ -45,20 +61,20 @@ final class Backlog {
         if (count >= floorCount) {
             floorCount = count;
             floor = Math.max(floor, position);
-            while (blocks.size() > 0 && blocks.get(1) < count) {
-                blocks.removeFirst(2);
+            while (marks.size() > 0 && marks.get(1) < count) {
+                marks.removeFirst(2);
             }
         }
     }
 
-    /** Is told that the log drops everything before a position, which is in this block. */
-    void evict(long tail, long block) {
-        while (blocks.size() > 0 && blocks.get(0) < block) {
-            blocks.removeFirst(2);
+    /** Is told that everything before a position is gone, and raises the floor to the next place where it knows the count. */
+    void evict(long oldest) {
+        while (marks.size() > 0 && marks.get(0) < oldest) {
+            marks.removeFirst(2);
         }
-        if (floor < tail) {
-            floor = tail;
-            floorCount = blocks.size() > 0 ? blocks.get(1) : matched;
+        if (floor < oldest) {
+            floor = marks.size() > 0 ? marks.get(0) : Math.max(oldest, lastEnd);
+            floorCount = marks.size() > 0 ? marks.get(1) : matched;
         }
     }
 
@@ -69,9 +85,10 @@ final class Backlog {
             return;
         }
         matched = count;
-        lastBlock = -1;
-        while (blocks.size() > 0 && blocks.get(blocks.size() - 1) >= count) {
-            blocks.truncate(blocks.size() - 2);
+        lastMark = -1;
+        lastEnd = position;
+        while (marks.size() > 0 && marks.get(marks.size() - 1) >= count) {
+            marks.truncate(marks.size() - 2);
         }
     }
 
@@ -93,5 +110,22 @@ final class Backlog {
 
     long floorCount() {
         return floorCount;
+    }
+
+    private void mark(long position) {
+        lastMark = position;
+        marks.add(position);
+        marks.add(matched);
+        while (marks.size() > 2 * MAX_MARKS) {
+            shift++;
+            int kept = 2;
+            for (int i = 2; i < marks.size(); i += 2) {
+                if ((marks.get(i) ^ marks.get(kept - 2)) >>> shift != 0) {
+                    marks.set(kept++, marks.get(i));
+                    marks.set(kept++, marks.get(i + 1));
+                }
+            }
+            marks.truncate(kept);
+        }
     }
 }

@@ -17,17 +17,17 @@ final class ClientQueue {
      *
      * @param firstUnconfirmed a position that is not after any event which this report is the first to confirm
      */
-    void onProgress(Requests.Progress progress, long firstUnconfirmed, long tail) {
+    void onProgress(Requests.Progress progress, long firstUnconfirmed, long oldest) {
         size = progress.queued();
         oldestMillis = progress.oldestMillis();
         droppedMillis = 0;
         if (size == 0 || progress.handled() == progress.position()) {
             unhandledFrom = Lagging.NOTHING;
-        } else if (progress.handled() >= tail) {
+        } else if (progress.handled() >= oldest) {
             unhandledFrom = progress.handled();
         } else {
             // Its cursor is older than the log, but the events that it has yet to handle need not be.
-            unhandledFrom = Math.max(tail, Math.min(unhandledFrom, firstUnconfirmed));
+            unhandledFrom = Math.max(oldest, Math.min(unhandledFrom, firstUnconfirmed));
         }
     }
 
@@ -35,8 +35,8 @@ final class ClientQueue {
         droppedMillis = droppedMillis != 0 ? droppedMillis : millis;
     }
 
-    void onEvicted(long tail) {
-        unhandledFrom = unhandledFrom < tail ? Lagging.NOTHING : unhandledFrom;
+    void onEvicted(long oldest) {
+        unhandledFrom = unhandledFrom < oldest ? Lagging.NOTHING : unhandledFrom;
     }
 
     long size() {

@@ -20,6 +20,7 @@ public final class Delivering {
     private final Scheduler scheduler;
     private final Router router;
     private final CatchUp catchUp;
+    private final StoreReads reads;
     private final Pacing pacing;
     private final Subscribers subscribers;
     private final SubscribeRequests requests;
@@ -41,8 +42,10 @@ public final class Delivering {
         this.scheduler = new Scheduler(loop, this::pass);
         this.router = new Router(loop, log, this::refreshCursors);
         this.catchUp = new CatchUp();
-        this.pacing = new Pacing(loop, log, router, scheduler, ingest, notices);
-        var parts = new Parts(loop, log, scheduler, router, catchUp, pacing);
+        this.reads = new StoreReads(loop, hub.store(), scheduler, notices);
+        var history = new History(log, hub.store());
+        this.pacing = new Pacing(loop, log, history, router, scheduler, ingest, notices);
+        var parts = new Parts(loop, log, history, scheduler, router, catchUp, reads, pacing);
         this.subscribers = new Subscribers(hub, parts, notices);
         this.requests = new SubscribeRequests(hub, parts, subscribers, notices);
         this.calls = new Calls(hub, parts);
@@ -95,7 +98,9 @@ public final class Delivering {
         catchUp.count();
         scheduler.runQueued();
         pacing.update();
-        if (router.hasWork() || catchUp.hasWork() || scheduler.hasWork()) {
+        // After the update, so that the store keeps what a new replay is about to read.
+        reads.dispatch();
+        if (router.hasWork() || catchUp.hasWork() || reads.hasWork() || scheduler.hasWork()) {
             scheduler.wake();
         }
     }

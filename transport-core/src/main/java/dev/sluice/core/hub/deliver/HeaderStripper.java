@@ -22,19 +22,34 @@ final class HeaderStripper {
         plainUntil = ranges.isBegun() ? plainUntil : start;
         long stop = Math.min(ranges.end(), start + Wire.MAX_FRAME);
         while (plainUntil < stop && !Envelope.hasHeaders(log.page(plainUntil), log.offset(plainUntil))) {
-            plainUntil = endOf(plainUntil);
+            plainUntil = log.endOf(plainUntil);
         }
         if (plainUntil > start) {
             return out.events(id, start, (int) (plainUntil - start));
         }
         ByteBuffer page = log.page(start);
         long lengths = page.getLong(log.offset(start));
-        out.head(id, Envelope.headWithoutHeaders(page, log.offset(start)));
-        plainUntil = endOf(start);
+        out.copy(id, Envelope.headWithoutHeaders(page, log.offset(start)));
+        plainUntil = log.endOf(start);
         return Envelope.size(lengths) - Envelope.payloadLength(lengths);
     }
 
-    private long endOf(long start) {
-        return log.page(start).getLong(log.offset(start) + Envelope.END);
+    /** Takes the headers out of the events before a buffer's position. The last of them may lack part of its payload. */
+    static void stripAll(ByteBuffer events) {
+        int kept = 0;
+        for (int at = 0, end; at < events.position(); at = end) {
+            long lengths = events.getLong(at);
+            end = Math.min(events.position(), at + Envelope.size(lengths));
+            int from = at;
+            if (Envelope.hasHeaders(events, at)) {
+                ByteBuffer head = Envelope.headWithoutHeaders(events, at);
+                events.put(kept, head, 0, head.remaining());
+                kept += head.remaining();
+                from += Envelope.size(lengths) - Envelope.payloadLength(lengths);
+            }
+            events.put(kept, events, from, end - from);
+            kept += end - from;
+        }
+        events.position(kept);
     }
 }

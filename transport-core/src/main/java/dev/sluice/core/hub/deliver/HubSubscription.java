@@ -1,5 +1,7 @@
 package dev.sluice.core.hub.deliver;
 
+import dev.sluice.SluiceException;
+import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.Status;
 import dev.sluice.core.hub.flow.Hold;
 import dev.sluice.core.hub.flow.Lagging;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * stuck one costs next to no memory.
  *
  * <p>While it is in the index, the router hands it each new event. Otherwise it looks for its events itself, a slice at a
- * time, until it has reached the router and joins the index.
+ * time, until it has reached the router and joins the index. Events that are only in the store are counted as they are sent.
  */
 final class HubSubscription implements Lagging {
     private static final int LOAD_COST = 16;
@@ -27,7 +29,7 @@ final class HubSubscription implements Lagging {
     private final Subscriber owner;
     private final Parts parts;
     private final Hold hold;
-    private final Backlog backlog = new Backlog();
+    private final Backlog backlog;
     private final ClientQueue clientQueue = new ClientQueue();
     private final SubscriptionStream stream;
     private TagFilter filter;
@@ -39,7 +41,7 @@ final class HubSubscription implements Lagging {
     /** Some events before this position were counted under rules that no longer apply. */
     private long recountBefore;
 
-    /** Whether the log has dropped events before it had looked at them, so that it has lost an unknown number. */
+    /** Whether events were dropped or damaged before it had looked at them, so that it has lost an unknown number. */
     private boolean overtaken;
 
     private long startedAt;
@@ -57,7 +59,8 @@ final class HubSubscription implements Lagging {
         this.parts = parts;
         this.filter = filter;
         this.hold = hold;
-        this.stream = new SubscriptionStream(this, backlog, parts.log());
+        this.backlog = new Backlog(parts.log().blockShift());
+        this.stream = new SubscriptionStream(this, backlog, parts);
     }
 
     int id() {
@@ -86,6 +89,16 @@ final class HubSubscription implements Lagging {
         stream.attach(position, count, credit);
     }
 
+    /** Keeps it from sending until the store has answered this. */
+    void lookUp(Replay.Lookup lookup) {
+        stream.replay().lookUp(lookup);
+    }
+
+    /** Whether it is sending on its client's present connection. */
+    boolean isAttached() {
+        return !closed && !overtaken && owner.attached(id) == this;
+    }
+
     /** The position at which it last started. A client that resumes before it has missed the answer that said so. */
     long startedAt() {
         return startedAt;
@@ -110,7 +123,9 @@ final class HubSubscription implements Lagging {
     /** Applies new rules to every event that it has not begun to send. */
     void setAccess(Access access) {
         filter = new TagFilter(filter.patterns(), access);
-        if (!overtaken) {
+        if (stream.replay().isLookingUp()) {
+            stream.replay().reset();
+        } else if (!overtaken) {
             recountBefore = Math.max(recountBefore, counted());
             countFrom(stream.forgetUnsent());
             // It may have been waiting for the credit for events that are now hidden.
@@ -135,6 +150,10 @@ final class HubSubscription implements Lagging {
         if (closed || overtaken || entry != null) {
             return false;
         }
+        if (scanned < parts.log().tail()) {
+            owner.enqueue(this);
+            return false;
+        }
         long routed = parts.router().routed();
         scanned = scan(scanned, routed, slice, this::count);
         if (scanned >= routed) {
@@ -144,6 +163,29 @@ final class HubSubscription implements Lagging {
             owner.askForTurn();
         }
         return entry == null;
+    }
+
+    /** The read of the store that it needs now, if any. */
+    StoreReads.@Nullable Read nextRead() {
+        StoreReads.Read read = isAttached() ? stream.nextRead(owner.roomForReplay()) : null;
+        if (read == null) {
+            owner.enqueue(this);
+        }
+        return read;
+    }
+
+    /** Counts events that were read from the store, from where it had counted to. */
+    void onReplayed(long end, int events) {
+        if (events > 0) {
+            backlog.add(scanned, end, events);
+        }
+        scanned = end;
+        parts.catchUp().add(this);
+    }
+
+    /** Is told that the store cannot give it its next events. */
+    void onUnreadable() {
+        overtake(Refusals.unreadable(label()));
     }
 
     /** Shows the visitor its events between two positions, at least the first event, and returns how far it has got. */
@@ -167,6 +209,8 @@ final class HubSubscription implements Lagging {
 
     void onProgress(Requests.Progress progress) {
         if (overtaken) {
+            stream.onProgress(progress.position(), progress.credit());
+            askToResubscribe();
             return;
         }
         if (progress.count() > backlog.matched() || progress.position() > counted()) {
@@ -175,7 +219,7 @@ final class HubSubscription implements Lagging {
         clientQueue.onProgress(
                 progress,
                 Math.min(unreceivedFrom(), progress.position()),
-                parts.log().tail());
+                parts.history().oldest());
         backlog.confirm(progress.position(), progress.count());
         stream.onProgress(progress.position(), progress.credit());
         hold.setRepublishes(progress.republishes());
@@ -186,21 +230,25 @@ final class HubSubscription implements Lagging {
     /** Is told, while its bytes are still there, that the log is about to drop everything before a position. */
     void beforeEviction(long tail) {
         if (!backlog.isEmpty() && floor() < tail) {
-            clientQueue.onDropped(parts.log().millisOf(floor()));
+            clientQueue.onDropped(parts.log().millisOf(floorInMemory()));
         }
-        backlog.evict(tail, parts.log().blockOf(tail));
+        if (parts.history().hasStore()) {
+            stream.leaveMemoryBefore(tail);
+        }
     }
 
-    /** Is told that the log has dropped events, and says whether it has lost any. */
-    boolean afterEviction() {
-        clientQueue.onEvicted(parts.log().tail());
-        if (entry == null && !overtaken && scanned < parts.log().tail()) {
+    /** Is told that the oldest events are gone for good, and says whether it has lost any. */
+    boolean afterLoss() {
+        long oldest = parts.history().oldest();
+        backlog.evict(oldest);
+        clientQueue.onEvicted(oldest);
+        if (entry == null && !overtaken && scanned < oldest && !stream.replay().isLookingUp()) {
             overtaken = true;
-            backlog.restart(parts.log().tail(), backlog.matched());
-            owner.onOvertaken(this);
+            backlog.restart(oldest, backlog.matched());
+            askToResubscribe();
             return true;
         }
-        return !overtaken && stream.skipEvicted();
+        return !overtaken && !stream.replay().isLookingUp() && stream.skipEvicted();
     }
 
     /** Adds a fair share to a write, and says whether it could go on at once. */
@@ -249,7 +297,7 @@ final class HubSubscription implements Lagging {
 
     /** The position from which its client has not confirmed its events, if there are any such. */
     long floor() {
-        return Math.max(backlog.floor(), parts.log().tail());
+        return Math.max(backlog.floor(), parts.history().oldest());
     }
 
     /** The position up to which its events have been counted. */
@@ -265,8 +313,9 @@ final class HubSubscription implements Lagging {
         return overtaken;
     }
 
+    /** Whether a closing hub should wait for it. What is only in the store will still be there for the next run. */
     boolean hasUnsent() {
-        return entry == null || stream.hasUnsent();
+        return !overtaken && !stream.isInStore() && (entry == null || stream.hasUnsent());
     }
 
     /** The events counted so far that its client has not confirmed. */
@@ -275,8 +324,8 @@ final class HubSubscription implements Lagging {
     }
 
     Status.Feed status(long nowMillis) {
-        boolean inLog = !backlog.isEmpty() && floor() < counted();
-        long oldest = clientQueue.oldestMillis(inLog ? parts.log().millisOf(floor()) : nowMillis);
+        boolean inLog = !backlog.isEmpty() && floorInMemory() < counted();
+        long oldest = clientQueue.oldestMillis(inLog ? parts.log().millisOf(floorInMemory()) : nowMillis);
         return new Status.Feed(
                 filter.patterns().stream().map(Glob::toString).toList(),
                 hold.length(),
@@ -292,6 +341,23 @@ final class HubSubscription implements Lagging {
         List<Glob> patterns = filter.patterns();
         return "subscription " + Text.quote(patterns.get(0).toString()) + (patterns.size() > 1 ? " and more" : "")
                 + " of " + owner.label();
+    }
+
+    private long floorInMemory() {
+        return Math.max(backlog.floor(), parts.log().tail());
+    }
+
+    private void overtake(SluiceException reason) {
+        overtaken = true;
+        release();
+        owner.onOvertaken(this, reason);
+    }
+
+    /** A stuck client would start at the store's oldest event and be overtaken again, so it is left until it moves. */
+    private void askToResubscribe() {
+        if (!parts.history().hasStore() || stream.hasCredit()) {
+            overtake(Refusals.overtaken(label()));
+        }
     }
 
     private void countFrom(long position) {
@@ -313,7 +379,7 @@ final class HubSubscription implements Lagging {
         if (closed) {
             return true;
         }
-        if (backlog.add(start, parts.log().blockOf(start))) {
+        if (backlog.add(start, end, 1)) {
             parts.pacing().track(this);
         }
         if (stream.offer(start, end) && !queued) {

@@ -21,6 +21,7 @@ import java.util.Set;
 final class Pacing implements FlowPolicy.Listener<HubSubscription> {
     private final Loop loop;
     private final EventLog log;
+    private final History history;
     private final Router router;
     private final Scheduler scheduler;
     private final IngestProxy ingest;
@@ -37,11 +38,13 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
     private final Set<ClientFlow> active = new LinkedHashSet<>();
 
     private long updatedAt;
+    private boolean updateDue;
     private long alarmNanos;
 
-    Pacing(Loop loop, EventLog log, Router router, Scheduler scheduler, IngestProxy ingest, RateLimitedLog notices) {
+    Pacing(Loop loop, EventLog log, History history, Router router, Scheduler scheduler, IngestProxy ingest, RateLimitedLog notices) {
         this.loop = loop;
         this.log = log;
+        this.history = history;
         this.router = router;
         this.scheduler = scheduler;
         this.ingest = ingest;
@@ -99,23 +102,36 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
         scheduler.wake();
     }
 
+    /** Asks for an update in the next pass, even if the log has not grown. */
+    void updateSoon() {
+        updateDue = true;
+    }
+
     /** Sets the limits anew and evicts, if anything can depend on that. */
     void update() {
         long routed = router.routed();
         if (!appendLimit.isWaiting()
                 && !isPaused()
                 && active.isEmpty()
+                && !updateDue
+                && !history.isStale()
                 && routed - updatedAt < thresholds.updateInterval()) {
             return;
         }
         updatedAt = routed;
+        updateDue = false;
         tracked.removeIf(Pacing::untrackIfDone);
         Limits before = policy.limits();
         long wanted = appendLimit.wanted();
+        policy.setStoreReach(history.storeReach());
         Limits limits = policy.update(loop.nanoTime(), routed, wanted, tracked);
         appendLimit.set(limits);
+        history.keepFrom(policy.neededFrom());
         if ((evict(limits.heldFrom(), wanted) || limits.eases(before)) && appendLimit.isWaiting()) {
             ingest.onLimitsEased();
+        }
+        if (history.refresh()) {
+            tellOfLoss();
         }
         tellClients(limits);
         setAlarm(limits);
@@ -184,13 +200,16 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
         long tail = log.startOfBlock(block);
         tracked.forEach(subscription -> subscription.beforeEviction(tail));
         log.evictTo(tail);
+        return true;
+    }
+
+    private void tellOfLoss() {
         for (int i = 0; i < tracked.size(); i++) {
             HubSubscription subscription = tracked.get(i);
-            if (subscription.afterEviction() && subscription.hold().setBehind(true)) {
+            if (subscription.afterLoss() && subscription.hold().setBehind(true)) {
                 notices.warn("The " + subscription.label()
                         + " has fallen behind the whole log and is losing events; speed it up, or give it a hold");
             }
         }
-        return true;
     }
 }

@@ -23,6 +23,9 @@ final class Ranges {
 
     private boolean begun;
 
+    /** Where the first range started, if it is begun. */
+    private long origin;
+
     /** Adds an event, unless the queue is full. */
     boolean add(long start, long end) {
         if (lastEvents > 0) {
@@ -63,6 +66,11 @@ final class Ranges {
         return earlier.size() > 0 ? earlier.get(0) : lastStart;
     }
 
+    /** Where the whole first range starts. */
+    long origin() {
+        return begun ? origin : start();
+    }
+
     /** Where the first range ends. */
     long end() {
         return earlier.size() > 0 ? earlier.get(1) : lastEnd;
@@ -75,6 +83,7 @@ final class Ranges {
 
     /** Takes bytes from the first range. If they are its last, it returns the number of that range's events. */
     int take(int bytes) {
+        origin = origin();
         begun = start() + bytes < end();
         int completed = begun ? 0 : events();
         if (earlier.size() == 0) {

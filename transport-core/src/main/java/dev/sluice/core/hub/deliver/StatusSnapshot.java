@@ -1,5 +1,7 @@
 package dev.sluice.core.hub.deliver;
 
+import java.util.Optional;
+import dev.sluice.core.hub.store.Store;
 import dev.sluice.Status;
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.hub.shared.ClientIdentity;
@@ -64,7 +66,8 @@ final class StatusSnapshot {
                 traffic,
                 log,
                 clients,
-                disconnects);
+                disconnects,
+                Optional.ofNullable(hub.store()).map(Store::status));
     }
 
     private void add(HubSubscription subscription, Slice slice) {

@@ -6,8 +6,6 @@ import dev.sluice.core.hub.flow.Hold;
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.hub.shared.Access;
 import dev.sluice.core.hub.shared.HubContext;
-import dev.sluice.core.hub.shared.Refusals;
-import dev.sluice.core.wire.Cursor;
 import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
@@ -25,6 +23,7 @@ final class SubscribeRequests {
     private final HubContext hub;
     private final Parts parts;
     private final EventLog log;
+    private final Starts starts;
     private final Subscribers subscribers;
     private final RateLimitedLog notices;
 
@@ -32,6 +31,7 @@ final class SubscribeRequests {
         this.hub = hub;
         this.parts = parts;
         this.log = parts.log();
+        this.starts = new Starts(hub.epoch(), parts);
         this.subscribers = subscribers;
         this.notices = notices;
     }
@@ -47,7 +47,7 @@ final class SubscribeRequests {
         if (known != null
                 && request.start() == Requests.Start.RESUME
                 && request.cursor().epoch() == hub.epoch()) {
-            send.accept(resume(known, request));
+            resume(known, request, send);
             subscriber.add(known);
             return;
         }
@@ -68,19 +68,30 @@ final class SubscribeRequests {
         }
     }
 
-    private Replies.Subscribed resume(HubSubscription subscription, Requests.Subscribe request) {
+    private void resume(HubSubscription subscription, Requests.Subscribe request, Consumer<Message> send) {
         long position = request.cursor().position();
         if (subscription.isOvertaken() || position < subscription.startedAt()) {
-            // One that was overtaken would only be overtaken again at the oldest event.
-            long start = subscription.isOvertaken() ? log.head() : Math.max(subscription.startedAt(), log.tail());
-            subscription.start(start, request.count(), request.credit());
-            return new Replies.Subscribed(request.id(), start, Gap.Cause.CURSOR_TOO_OLD);
+            starts.start(subscription, request, placeAfterLoss(subscription, request), send);
+            return;
         }
-        if (!log.isBoundary(subscription.resumePoint(position))) {
+        long from = subscription.resumePoint(position);
+        if (from >= log.tail() && !log.isBoundary(from)) {
             throw Wire.violation("subscription " + request.id() + " resumes in the middle of an event");
         }
         subscription.resume(position, request.count(), request.credit());
-        return new Replies.Subscribed(request.id(), position, null);
+        send.accept(new Replies.Subscribed(request.id(), position, null));
+    }
+
+    /** Without a store, one that was overtaken would only be overtaken again at the oldest event. */
+    private Replies.Subscribed placeAfterLoss(HubSubscription subscription, Requests.Subscribe request) {
+        boolean toldOfStart = request.cursor().position() >= subscription.startedAt();
+        if (toldOfStart && parts.history().hasStore()) {
+            return starts.place(request);
+        }
+        long start = subscription.isOvertaken() && !parts.history().hasStore()
+                ? log.head()
+                : Math.max(subscription.startedAt(), parts.history().oldest());
+        return new Replies.Subscribed(request.id(), start, Gap.Cause.CURSOR_TOO_OLD);
     }
 
     /** A denied pattern stays in the subscription, so that it works as soon as a rule allows it. */
@@ -92,39 +103,19 @@ final class SubscribeRequests {
         if (denied.size() == patterns.size()) {
             throw denial(access, denied);
         }
-        Replies.Subscribed reply = place(request);
+        Replies.Subscribed reply = starts.place(request);
         Duration length = Collections.min(List.of(request.hold(), hub.config().maxHold()));
         var hold = new Hold(length, Math.max(0, log.head() - reply.position()));
         hold.setCap(access.longestHold());
         var subscription = new HubSubscription(request.id(), subscriber, parts, new TagFilter(patterns, access), hold);
         subscribers.register(subscription, request.start() != Requests.Start.RESUME);
-        subscription.start(reply.position(), request.count(), request.credit());
-        send.accept(reply);
+        starts.start(subscription, request, reply, send);
         subscriber.add(subscription);
         if (!denied.isEmpty()) {
             String why = denial(access, denied).getMessage();
             notices.warn("The " + subscription.label() + " gets only what its other patterns match: " + why);
             send.accept(new Replies.Warning(request.id(), "only its other patterns deliver: " + why));
         }
-    }
-
-    private Replies.Subscribed place(Requests.Subscribe request) {
-        int id = request.id();
-        Cursor cursor = request.cursor();
-        if (request.start() == Requests.Start.NOW || request.start() == Requests.Start.OLDEST) {
-            return new Replies.Subscribed(id, request.start() == Requests.Start.NOW ? log.head() : log.tail(), null);
-        }
-        if (cursor.epoch() != hub.epoch()) {
-            boolean stored = request.start() == Requests.Start.CURSOR;
-            return new Replies.Subscribed(id, log.tail(), stored ? Gap.Cause.OTHER_HUB : Gap.Cause.HUB_RESTARTED);
-        }
-        if (cursor.position() < log.tail()) {
-            return new Replies.Subscribed(id, log.tail(), Gap.Cause.CURSOR_TOO_OLD);
-        }
-        if (!log.isBoundary(cursor.position())) {
-            throw Refusals.badCursor(cursor);
-        }
-        return new Replies.Subscribed(id, cursor.position(), null);
     }
 
     private static SluiceException denial(Access access, List<Glob> denied) {

@@ -1,9 +1,9 @@
 package dev.sluice.core.hub.deliver;
 
+import java.util.function.Consumer;
 import dev.sluice.SluiceException;
 import dev.sluice.core.hub.shared.Access;
 import dev.sluice.core.hub.shared.ClientIdentity;
-import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.core.io.Alarm;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -174,11 +174,11 @@ final class Subscriber {
     }
 
     /** A gap of unknown size can only be told in answer to a subscribe, so the client is made to send one. */
-    void onOvertaken(HubSubscription subscription) {
+    void onOvertaken(HubSubscription subscription, SluiceException reason) {
         if (!unresumed.contains(subscription)) {
             scheduler.start(slice -> {
                 if (subscription.isOvertaken() && attached(subscription.id()) == subscription) {
-                    disconnect(Refusals.overtaken(subscription.label()));
+                    disconnect(reason);
                 }
                 return false;
             });
@@ -196,6 +196,21 @@ final class Subscriber {
             subscription.queued = true;
             ready.add(subscription);
             askForTurn();
+        }
+    }
+
+    /** How many bytes may be read from the store for it now. A client that does not read its socket gets none. */
+    int roomForReplay() {
+        return connection == null || connection.backlog() >= 2 * connection.allowance() ? 0 : connection.allowance();
+    }
+
+    /** Writes at once, outside its turn. */
+    void writeNow(Consumer<WriteComposer> content) {
+        if (connection != null) {
+            WriteComposer out = registry.composer();
+            out.begin(connection.allowance());
+            content.accept(out);
+            connection.write(out);
         }
     }
 

@@ -74,7 +74,7 @@ final class SubscriberConnection extends Connection {
             return;
         }
         hub.connections().identify(link, client, loop.epochMillis());
-        send(hub.welcome(0));
+        send(hub.welcome(hub.epoch(), 0));
         startHeartbeat(hub.config().peerTimeout(), client.hello().peerTimeout());
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.core.hub.deliver;
 
+import dev.sluice.core.hub.store.Piece;
+import java.nio.ByteBuffer;
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.Features;
@@ -15,7 +17,9 @@ final class SubscriptionStream {
 
     private final HubSubscription subscription;
     private final Backlog backlog;
+    private final Parts parts;
     private final EventLog log;
+    private final Replay replay;
     private final Ranges ranges = new Ranges();
 
     /** From here on the events did not fit into the ranges, and must be looked for in the log again. */
@@ -39,15 +43,22 @@ final class SubscriptionStream {
     private boolean markDue;
     private @Nullable HeaderStripper stripper;
 
-    SubscriptionStream(HubSubscription subscription, Backlog backlog, EventLog log) {
+    SubscriptionStream(HubSubscription subscription, Backlog backlog, Parts parts) {
         this.subscription = subscription;
         this.backlog = backlog;
-        this.log = log;
+        this.parts = parts;
+        this.log = parts.log();
+        this.replay = new Replay(subscription);
+    }
+
+    Replay replay() {
+        return replay;
     }
 
     /** Starts sending on a new connection, to a client that has this many events, and all before a position. */
     void attach(long position, long count, long initialCredit) {
         ranges.clear();
+        replay.restart();
         ranges.fitTo(initialCredit);
         sentCount = backlog.floorCount();
         scanFrom = backlog.isEmpty() ? NO_SCAN : Math.max(position, subscription.floor());
@@ -78,7 +89,7 @@ final class SubscriptionStream {
 
     /** Skips whatever the log has dropped before it was sent, and says whether that lost any event. */
     boolean skipEvicted() {
-        if (nextUnsent() >= log.tail()) {
+        if (nextUnsent() >= parts.history().oldest()) {
             return false;
         }
         long skipped = Math.max(0, backlog.floorCount() - sentCount);
@@ -86,14 +97,32 @@ final class SubscriptionStream {
         sentCount += skipped;
         halfSent |= ranges.isBegun();
         ranges.clear();
-        scanFrom = log.tail();
+        abandonReplay();
+        scanFrom = subscription.floor();
         gapDue = true;
         return skipped > 0;
+    }
+
+    /** Lets go of events in memory before a position, while they are still there. It will read them from the store. */
+    void leaveMemoryBefore(long tail) {
+        if (ranges.isEmpty() || ranges.origin() >= tail) {
+            return;
+        }
+        scanFrom = ranges.origin();
+        while (scanFrom < ranges.start() && log.endOf(scanFrom) <= ranges.start()) {
+            scanFrom = log.endOf(scanFrom);
+            sentCount++;
+        }
+        if (scanFrom < ranges.start()) {
+            abandonEvent();
+        }
+        ranges.clear();
     }
 
     /** Forgets the events that it has not begun to send, and returns the position of the first. */
     long forgetUnsent() {
         skipEvicted();
+        abandonReplay();
         long position = ranges.isBegun() ? ranges.end() : nextUnsent();
         ranges.dropUnbegun();
         scanFrom = NO_SCAN;
@@ -109,12 +138,16 @@ final class SubscriptionStream {
 
     /** Adds a fair share to a write, and says whether it could go on at once. */
     boolean write(int id, WriteComposer out, Slice slice) {
+        if (replay.isLookingUp()) {
+            requestRead();
+            return false;
+        }
         skipEvicted();
         scan(slice);
         if (gapDue) {
             // Without credit the client would only collect one gap after another. But it must hear of the end of a
             // half-sent event, since those bytes hold credit that no consumer will ever give back.
-            if (sent >= credit && !halfSent) {
+            if (!hasCredit()) {
                 return false;
             }
             gapDue = false;
@@ -133,20 +166,47 @@ final class SubscriptionStream {
             share -= step;
         }
         boolean probe = wantsProbe();
-        if (probe || (markDue && !ranges.isBegun() && nextUnsent() > told)) {
+        if (probe || (markDue && !isInsideEvent() && nextUnsent() > told)) {
             told = nextUnsent();
             probed = probe ? told : probed;
             out.control(new Replies.Mark(id, told, probe));
         }
         markDue = false;
+        if (isInStore()) {
+            requestRead();
+            return false;
+        }
         return canSend() || (ranges.isEmpty() && scanFrom != NO_SCAN);
+    }
+
+    /** Whether it may send. The rest of an event needs no credit, and neither does the word that none will come. */
+    boolean hasCredit() {
+        return sent < credit || halfSent || isInsideEvent();
+    }
+
+    /** Whether its next events have left the memory. */
+    boolean isInStore() {
+        return replay.isLookingUp() || nextUnsent() < log.tail();
+    }
+
+    /** Starts the read of the store that it needs now, if any, of at most so many bytes. */
+    StoreReads.@Nullable Read nextRead(int room) {
+        if (room == 0 || !wantsRead()) {
+            return null;
+        }
+        if (replay.isLookingUp()) {
+            return replay.startLookup();
+        }
+        long limit = scanFrom == NO_SCAN ? log.tail() : Math.min(log.tail(), subscription.counted());
+        long size = replay.isInsideEvent() ? room : Math.min(room, credit - sent);
+        return replay.startRead(nextUnsent(), limit, size, this::onRead);
     }
 
     /** Whether so much is unconfirmed that its lag may be only a late report. */
     boolean wantsProbe() {
         return probed == 0
                 && !gapDue
-                && !ranges.isBegun()
+                && !isInsideEvent()
                 && !backlog.isEmpty()
                 && nextUnsent() - subscription.floor() >= subscription.reportLag();
     }
@@ -158,6 +218,55 @@ final class SubscriptionStream {
     /** The matching events that the log dropped before they were sent. */
     long lost() {
         return lost;
+    }
+
+    private void requestRead() {
+        if (wantsRead()) {
+            parts.reads().request(subscription);
+        }
+    }
+
+    private boolean wantsRead() {
+        return !replay.isReading() && (replay.isLookingUp() || (isInStore() && !gapDue && hasCredit()));
+    }
+
+    /** Events that have expired meanwhile need nothing here, since the next update of the limits deals with them. */
+    private void onRead(Piece piece, ByteBuffer bytes) {
+        long end = piece.lossStart();
+        sent += bytes.remaining();
+        sentCount += piece.events();
+        if (scanFrom == NO_SCAN) {
+            subscription.onReplayed(end, piece.events());
+        } else {
+            scanFrom = end < subscription.counted() ? end : NO_SCAN;
+        }
+        subscription.owner().writeNow(out -> {
+            out.copy(subscription.id(), bytes);
+            if (!replay.isInsideEvent()) {
+                told = end;
+                out.control(new Replies.Mark(subscription.id(), end, false));
+            }
+        });
+        if (piece.loss() != null && piece.loss() != Piece.Loss.EXPIRED) {
+            subscription.onUnreadable();
+        }
+    }
+
+    private void abandonReplay() {
+        if (replay.isInsideEvent()) {
+            abandonEvent();
+        }
+        replay.reset();
+    }
+
+    /** A gap that loses nothing makes the client drop the part that it has, and the event is then sent anew. */
+    private void abandonEvent() {
+        halfSent = true;
+        gapDue = true;
+    }
+
+    private boolean isInsideEvent() {
+        return ranges.isBegun() || replay.isInsideEvent();
     }
 
     private boolean canSend() {
@@ -174,7 +283,11 @@ final class SubscriptionStream {
         }
         long counted = subscription.counted();
         long stop = Math.min(counted, scanFrom + Loop.BATCH_BYTES);
-        scanFrom = sentCount == backlog.matched() ? counted : subscription.scan(scanFrom, stop, slice, ranges::add);
+        if (sentCount == backlog.matched() && !replay.isReading()) {
+            scanFrom = counted;
+        } else if (scanFrom >= log.tail()) {
+            scanFrom = subscription.scan(scanFrom, stop, slice, ranges::add);
+        }
         if (scanFrom >= counted) {
             scanFrom = NO_SCAN;
         }

@@ -50,13 +50,22 @@ final class TagFilter {
         return anyPatternMatches(event);
     }
 
+    /** The same for the tag in the first bytes of an array. Any thread may call. */
+    boolean accepts(byte[] tag, int length) {
+        return access.mayReceive(tag, length) && anyPatternMatches(tag, length);
+    }
+
     long costOfPatterns(LogReader event) {
         return (long) LEAST_COST * patterns.size() + (long) weight * event.tagLength();
     }
 
     boolean anyPatternMatches(LogReader event) {
+        return anyPatternMatches(event.tag(), event.tagLength());
+    }
+
+    private boolean anyPatternMatches(byte[] tag, int length) {
         for (int i = 0; i < patterns.size(); i++) {
-            if (patterns.get(i).matches(event.tag(), event.tagLength())) {
+            if (patterns.get(i).matches(tag, length)) {
                 return true;
             }
         }

@@ -91,12 +91,14 @@ final class WriteComposer {
         return step;
     }
 
-    /** Adds what comes before an event's payload, in a frame of its own. There must be room. */
-    void head(int id, ByteBuffer head) {
-        eventBytes += head.remaining();
-        int start = Wire.beginFrame(scratch, Wire.DELIVER);
-        Wire.endFrame(scratch.putInt(id).put(head), start);
-        room -= scratch.position() - start;
+    /** Adds bytes of events that do not stand in the log, in frames of their own. There must be room. */
+    void copy(int id, ByteBuffer bytes) {
+        eventBytes += bytes.remaining();
+        for (int at = bytes.position(); at < bytes.limit(); at += MAX_FRAME_DATA) {
+            int start = Wire.beginFrame(scratch, Wire.DELIVER);
+            Wire.endFrame(scratch.putInt(id).put(bytes.slice(at, Math.min(MAX_FRAME_DATA, bytes.limit() - at))), start);
+            room -= scratch.position() - start;
+        }
         frameLeft = 0;
     }
 

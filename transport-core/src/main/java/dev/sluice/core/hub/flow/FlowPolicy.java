@@ -11,6 +11,9 @@ import java.util.List;
  * goes to. So the fullest hub of a ring can always pass events on to the next, and only floods, which stop first, add to
  * what the ring holds.
  *
+ * <p>A store that reaches further back than the log adds the difference to every lag that is allowed, and a subscription
+ * then stops floods only when the store is about to drop its events.
+ *
  * @param <S> the subscriptions
  */
 public final class FlowPolicy<S extends Lagging> {
@@ -22,6 +25,10 @@ public final class FlowPolicy<S extends Lagging> {
     private long lastNanos;
     private long dueNanos;
     private long expiredHolds;
+    private long neededFrom;
+
+    /** How much further back than the log a store reaches. */
+    private long slack;
 
     /** Makes the policy for a log whose head is at this position. */
     public FlowPolicy(Thresholds thresholds, long head, Listener<S> listener) {
@@ -38,6 +45,16 @@ public final class FlowPolicy<S extends Lagging> {
     /** During a pause, the time by which the next update must come. */
     public long dueNanos() {
         return dueNanos;
+    }
+
+    /** The position from which holding subscriptions need events, whether in the log or in a store. */
+    public long neededFrom() {
+        return neededFrom;
+    }
+
+    /** Is told how many bytes of events a store holds when it is full. It counts from the next update. */
+    public void setStoreReach(long bytes) {
+        slack = Math.max(0, bytes - thresholds.logSize());
     }
 
     /** How many holds have expired. */
@@ -62,17 +79,18 @@ public final class FlowPolicy<S extends Lagging> {
         lastNanos = nowNanos;
 
         long[] byPressure = unheld(head);
-        long heldFrom = head;
+        neededFrom = head;
         for (int i = 0; i < subscriptions.size(); i++) {
             S subscription = subscriptions.get(i);
             if (charge(subscription, nowNanos, pausedNanos, head)) {
-                heldFrom = Math.min(heldFrom, heldFrom(subscription));
+                neededFrom = Math.min(neededFrom, heldFrom(subscription));
                 for (int pressure = 0; pressure <= TOP; pressure++) {
                     byPressure[pressure] = Math.min(byPressure[pressure], limitOf(subscription, pressure));
                 }
             }
         }
 
+        long heldFrom = Math.min(head, neededFrom + slack);
         // A large event that a replay leaves no room for is waiting too, although the head is below the limit.
         long demand = wanted > heldFrom + thresholds.usable() ? Math.max(head, wanted - thresholds.largeEvent()) : head;
         boolean paused = demand >= byPressure[0];
@@ -150,14 +168,21 @@ public final class FlowPolicy<S extends Lagging> {
         if (position == Lagging.NOTHING) {
             return Lagging.NOTHING;
         }
-        long lag = thresholds.replayLag(hold.initialLag);
-        long nearOverrun = position + lag + pressure * thresholds.replayStep(lag);
+        long nearOverrun = nearOverrun(position, hold.initialLag, pressure);
         return hold.initialLag > 0 ? nearOverrun : Math.min(nearOverrun, liveLimit(subscription, pressure));
     }
 
     private long liveLimit(S subscription, int pressure) {
         long position = subscription.unreceivedFrom();
-        return position == Lagging.NOTHING ? position : position + (pressure + 1) * thresholds.liveLag();
+        if (position == Lagging.NOTHING) {
+            return position;
+        }
+        return slack > 0 ? nearOverrun(position, 0, pressure) : position + (pressure + 1) * thresholds.liveLag();
+    }
+
+    private long nearOverrun(long position, long initialLag, int pressure) {
+        long lag = thresholds.replayLag(initialLag - slack);
+        return position + slack + lag + pressure * thresholds.replayStep(lag);
     }
 
     private long heldFrom(S subscription) {

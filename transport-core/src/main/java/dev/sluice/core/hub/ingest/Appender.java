@@ -12,7 +12,7 @@ final class Appender {
     private final Loop loop;
     private final EventLog log;
     private final Memory memory;
-    private final Runnable wakeWriter;
+    private final Journal journal;
     private final ByteBuffer head = ByteBuffer.allocate(Envelope.MAX_HEAD);
     private long next;
     private long millis;
@@ -20,11 +20,11 @@ final class Appender {
     /** The one half-sent event that is being written straight into the log, past the head. */
     private @Nullable PartialEvent inPlace;
 
-    Appender(Loop loop, EventLog log, Memory memory, Runnable wakeWriter) {
+    Appender(Loop loop, EventLog log, Memory memory, Journal journal) {
         this.loop = loop;
         this.log = log;
         this.memory = memory;
-        this.wakeWriter = wakeWriter;
+        this.journal = journal;
         this.next = log.head();
     }
 
@@ -77,14 +77,11 @@ final class Appender {
         log.onEventEnd(next);
     }
 
-    /** Shows the writer loop what was appended. */
+    /** Makes what was appended count. */
     void commit() {
         assert loop.inLoop();
         millis = 0;
-        if (log.head() != next) {
-            log.publish(next);
-            wakeWriter.run();
-        }
+        journal.commit(next);
     }
 
     /** Memory for a half-sent event that cannot grow in the log. */

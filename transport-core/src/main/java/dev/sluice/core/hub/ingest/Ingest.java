@@ -1,5 +1,6 @@
 package dev.sluice.core.hub.ingest;
 
+import dev.sluice.SluiceException;
 import dev.sluice.core.hub.flow.Claim;
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.hub.shared.AppendLimit;
@@ -14,6 +15,7 @@ import dev.sluice.core.io.Memory;
 public final class Ingest implements IngestProxy {
     private final HubContext hub;
     private final Loop loop;
+    private final Journal journal;
     private final Appender appender;
     private final Gatekeeper gatekeeper;
     private final PublisherSessions sessions;
@@ -27,14 +29,15 @@ public final class Ingest implements IngestProxy {
     public Ingest(HubContext hub, Loop loop, EventLog log, AppendLimit limit, Memory memory, Runnable wakeWriter) {
         this.hub = hub;
         this.loop = loop;
-        this.appender = new Appender(loop, log, memory, wakeWriter);
+        this.journal = new Journal(loop, log, hub.store(), wakeWriter, this::onObstacle);
+        this.appender = new Appender(loop, log, memory, journal);
         this.gatekeeper = new Gatekeeper(loop, hub.config(), appender, limit, wakeWriter);
-        this.sessions = new PublisherSessions(hub.epoch(), hub.config().maxConnections());
+        this.sessions = new PublisherSessions(hub.epoch(), hub.config().maxConnections(), loop, new SessionRecords(journal));
     }
 
     /** The receiver for a publisher's connection. */
     public Link.Receiver accept(Link link, ClientIdentity client) {
-        return new PublisherConnection(hub, link, loop, client, sessions, appender, gatekeeper);
+        return new PublisherConnection(hub, link, loop, client, sessions, appender, journal, gatekeeper);
     }
 
     /** Has the waiting publishers checked for having died, and says whether there are any. */
@@ -42,9 +45,19 @@ public final class Ingest implements IngestProxy {
         return gatekeeper.probeAll();
     }
 
-    /** Tells every publisher what was taken, and closes its connection. */
-    public void close() {
+    /** Tells every publisher what was taken and closes its connection, and runs the task once the log has its last event. */
+    public void close(Runnable then) {
         sessions.connections().forEach(PublisherConnection::closeForShutdown);
+        if (journal.obstacle() == null) {
+            journal.afterStored(then);
+        } else {
+            then.run();
+        }
+    }
+
+    /** Is told by the store's writing thread that more is stored, or that an obstacle has come or gone. */
+    public void onStoreProgress() {
+        journal.onStoreProgress();
     }
 
     @Override
@@ -55,5 +68,9 @@ public final class Ingest implements IngestProxy {
     @Override
     public void grant(ClientIdentity.Key client, Claim claim) {
         loop.execute(() -> gatekeeper.grant(client, claim));
+    }
+
+    private void onObstacle(SluiceException obstacle) {
+        sessions.connections().forEach(connection -> connection.onObstacle(obstacle));
     }
 }

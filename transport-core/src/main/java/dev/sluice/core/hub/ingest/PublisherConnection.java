@@ -29,12 +29,15 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
     private static final long FIRST_PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long MAX_PROBE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final int MAX_UNREAD_ANSWERS = 4096;
+    private static final int MAX_UNSTORED_ANSWERS = 256;
 
     private final HubContext hub;
     private final ClientIdentity client;
     private final PublisherSessions sessions;
     private final PublisherSession session;
     private final Appender appender;
+    private final Journal journal;
+    private final Answers answers;
     private final Gatekeeper gatekeeper;
     private final Gatekeeper.Ticket ticket;
     private final EventParser parser;
@@ -44,10 +47,14 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
     private final byte[] tag = new byte[Text.MAX_TAG_BYTES];
     private Access access;
     private long number;
+
+    /** The highest number whose answer is sent, or waits for the store. */
     private long acknowledged;
+
     private boolean ackDue;
     private long probeNanos = FIRST_PROBE_NANOS;
     private boolean peerIsGone;
+    private boolean closing;
 
     /** How much the last read from the socket brought. A flood fills every read, and a light client does not. */
     private long lastRead;
@@ -61,12 +68,15 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
             ClientIdentity client,
             PublisherSessions sessions,
             Appender appender,
+            Journal journal,
             Gatekeeper gatekeeper) {
         super(link, loop, true);
         this.hub = hub;
         this.client = client;
         this.sessions = sessions;
         this.appender = appender;
+        this.journal = journal;
+        this.answers = new Answers(this, appender, journal);
         this.gatekeeper = gatekeeper;
         this.access = hub.rules().accessOf(client.sender());
         this.session = sessions.attach(client, this);
@@ -85,16 +95,38 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
     @Override
     public void onOpen() {
         Greetings.Hello hello = client.hello();
-        number = hello.epoch() == hub.epoch() && hello.session() == session.id ? hello.settled() : 0;
+        number = hello.epoch() == session.epoch && hello.session() == session.id ? hello.settled() : 0;
         acknowledged = number;
+        SluiceException obstacle = journal.obstacle();
         if (hub.connections().isClosing()) {
             sayBye(Refusals.closing());
         } else if (number > session.taken()) {
             sayBye(Wire.violation("the client resumes after event " + number + " of " + session.taken()));
+        } else if (obstacle != null && hello.session() != 0) {
+            sayBye(obstacle);
         } else {
-            hub.connections().identify(link, client, loop.epochMillis());
-            send(hub.welcome(session.id));
-            startHeartbeat(hub.config().peerTimeout(), hello.peerTimeout());
+            welcome(obstacle == null);
+        }
+    }
+
+    /** A new client need not wait for a store that cannot be written, since it may only want to subscribe. */
+    private void welcome(boolean onceStored) {
+        hub.connections().identify(link, client, loop.epochMillis());
+        Greetings.Welcome welcome = hub.welcome(session.epoch, session.id);
+        Runnable beat =
+                () -> startHeartbeat(hub.config().peerTimeout(), client.hello().peerTimeout());
+        if (onceStored) {
+            answers.send(welcome, beat);
+        } else {
+            send(welcome);
+            beat.run();
+        }
+    }
+
+    /** A refusal could not be stored either, so the connection ends, and the client keeps its events for later. */
+    void onObstacle(SluiceException obstacle) {
+        if (number > acknowledged || answers.waiting() > 0 || ticket.isWaiting()) {
+            sayBye(obstacle);
         }
     }
 
@@ -107,6 +139,12 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
     public void onEvents(int type, int subscription, ByteBuffer in) {
         if (type != Wire.PUBLISH) {
             super.onEvents(type, subscription, in);
+        }
+        SluiceException obstacle = journal.obstacle();
+        if (obstacle != null) {
+            sayBye(obstacle);
+        } else if (closing) {
+            in.position(in.limit());
         }
         access = hub.rules().refresh(access);
         stall.onBytes(in.remaining());
@@ -161,10 +199,9 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
             return;
         }
         refusal = null;
-        appender.commit();
         acknowledged = number;
-        send(new Outcomes.Refused(number, reason));
-        if (link.backlog() > MAX_UNREAD_ANSWERS) {
+        answers.send(new Outcomes.Refused(number, reason), this::readOnSoon);
+        if (hasTooManyAnswers()) {
             pause();
         }
     }
@@ -185,7 +222,7 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
     /** A connection that is not read shows its peer's death only to a write. Repeating an acknowledgement is harmless. */
     @Override
     public void probe() {
-        if (link.backlog() == 0) {
+        if (link.backlog() == 0 && answers.waiting() == 0) {
             send(new Outcomes.Ack(acknowledged, false));
         }
     }
@@ -213,8 +250,10 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
 
     @Override
     protected void onResumed() {
-        access = hub.rules().refresh(access);
-        parser.resume();
+        if (!closing) {
+            access = hub.rules().refresh(access);
+            parser.resume();
+        }
     }
 
     @Override
@@ -242,23 +281,42 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
         if (ackDue) {
             acknowledge();
         }
-        if (!ticket.isWaiting() && !isReading() && !isEnded()) {
+        if (isPausedForAnswers()) {
             link.resume();
         }
+    }
+
+    private void readOnSoon() {
+        if (isPausedForAnswers() && answers.waiting() == 0 && link.backlog() == 0) {
+            loop.execute(this::onDrained);
+        }
+    }
+
+    private boolean isPausedForAnswers() {
+        return !ticket.isWaiting() && !isReading() && !isEnded();
+    }
+
+    private boolean hasTooManyAnswers() {
+        return link.backlog() > MAX_UNREAD_ANSWERS || answers.waiting() > MAX_UNSTORED_ANSWERS;
     }
 
     private void acknowledge() {
         ackDue = link.backlog() > 0;
         if (!ackDue && number > acknowledged) {
             acknowledged = number;
-            send(new Outcomes.Ack(number, false));
+            answers.send(new Outcomes.Ack(number, false), this::readOnSoon);
         }
     }
 
     /** Says exactly what was taken, so that the client may give the rest to the next hub. */
     void closeForShutdown() {
-        send(new Outcomes.Ack(number, number == session.taken()));
-        sayBye(Refusals.closing());
+        closing = true;
+        acknowledged = number;
+        answers.send(new Outcomes.Ack(number, number == session.taken()), () -> sayBye(Refusals.closing()));
+        SluiceException obstacle = journal.obstacle();
+        if (obstacle != null) {
+            sayBye(obstacle);
+        }
     }
 
     @Override
@@ -274,6 +332,7 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
         parser.discard();
         gatekeeper.leave(ticket);
         sessions.detach(session, peerSaidBye && cause.reason() == Reason.CLOSED);
+        appender.commit();
         hub.connections().ended(link, client.label() + " on pull", cause, loop.epochMillis());
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.core.hub.ingest;
 
+import dev.sluice.core.io.Loop;
 import dev.sluice.core.hub.shared.ClientIdentity;
 import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.core.wire.Greetings;
@@ -16,12 +17,20 @@ final class PublisherSessions {
     private final Map<Long, PublisherSession> disconnected = new LinkedHashMap<>();
     private final long epoch;
     private final int maxDisconnected;
+    private final Loop loop;
+    private final SessionRecords records;
     private long disconnectedWeight;
     private long lastId;
 
-    PublisherSessions(long epoch, int maxDisconnected) {
+    PublisherSessions(long epoch, int maxDisconnected, Loop loop, SessionRecords records) {
         this.epoch = epoch;
         this.maxDisconnected = maxDisconnected;
+        this.loop = loop;
+        this.records = records;
+        for (PublisherSession session : records.recover(loop.epochMillis())) {
+            keep(session);
+            lastId = Math.max(lastId, session.id);
+        }
     }
 
     /**
@@ -35,24 +44,29 @@ final class PublisherSessions {
         }
         connected.put(client.key(), connection);
         Greetings.Hello hello = client.hello();
-        PublisherSession known = hello.epoch() == epoch ? disconnected.get(hello.session()) : null;
-        if (known != null && known.client.equals(client.key()) && known.remembersAfter(hello.settled())) {
-            forget(known);
-            return known;
+        PublisherSession session = disconnected.get(hello.session());
+        if (session != null && session.client.equals(client.key()) && resumes(hello, session)) {
+            takeOut(session);
+        } else {
+            session = new PublisherSession(records, epoch, ++lastId, client.key());
         }
-        return new PublisherSession(++lastId, client.key());
+        records.saveOwner(session, SessionRecords.CONNECTED);
+        return session;
     }
 
     /** Is told that a session's connection has ended. */
     void detach(PublisherSession session, boolean forGood) {
         connected.remove(session.client);
         if (forGood) {
+            records.delete(session);
             return;
         }
-        disconnected.put(session.id, session);
-        disconnectedWeight += weight(session);
+        records.saveOwner(session, loop.epochMillis());
+        keep(session);
         while (disconnectedWeight > maxDisconnected && disconnected.size() > 1) {
-            forget(disconnected.values().iterator().next());
+            PublisherSession oldest = disconnected.values().iterator().next();
+            takeOut(oldest);
+            records.delete(oldest);
         }
     }
 
@@ -60,7 +74,19 @@ final class PublisherSessions {
         return List.copyOf(connected.values());
     }
 
-    private void forget(PublisherSession session) {
+    /** A power cut can take back events that the client has heard were accepted. Its numbers then start anew. */
+    private boolean resumes(Greetings.Hello hello, PublisherSession session) {
+        return hello.epoch() == session.epoch
+                && session.remembersAfter(hello.settled())
+                && (session.epoch == epoch || hello.settled() <= session.taken());
+    }
+
+    private void keep(PublisherSession session) {
+        disconnected.put(session.id, session);
+        disconnectedWeight += weight(session);
+    }
+
+    private void takeOut(PublisherSession session) {
         disconnected.remove(session.id);
         disconnectedWeight -= weight(session);
     }

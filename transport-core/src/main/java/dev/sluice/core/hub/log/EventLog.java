@@ -6,8 +6,8 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ring of events, addressed by positions that only grow. The reader loop writes past the head and then moves it. The
- * writer loop reads between tail and head, and alone moves the tail. So neither ever touches the other's bytes.
+ * A ring of events, addressed by positions that only grow. The reader loop writes past the head, which then moves: at once,
+ * or when a store has those events. The writer loop reads between tail and head, and alone moves the tail. So neither ever touches the other's bytes.
  *
  * <p>The ring's memory comes in pages, which are allocated on first use. Each has an overhang that repeats the start of
  * the next where an event's head crosses over, so that everything before a payload can be read from one buffer.
@@ -65,6 +65,11 @@ public final class EventLog {
         head = position;
     }
 
+    /** A block is a stretch of two to this power. */
+    public int blockShift() {
+        return blockShift;
+    }
+
     /** The number of the block that holds an event which starts at a position. */
     public long blockOf(long position) {
         return position >>> blockShift;
@@ -87,7 +92,7 @@ public final class EventLog {
         }
         long at = Math.max(tail, index.startNear(position));
         while (at < position) {
-            at = page(at).getLong(offset(at) + Envelope.END);
+            at = endOf(at);
         }
         return at == position;
     }
@@ -95,6 +100,31 @@ public final class EventLog {
     /** When the event that starts at a position was accepted. */
     public long millisOf(long position) {
         return page(position).getLong(offset(position) + Envelope.MILLIS);
+    }
+
+    /** Where the first event starts that was accepted at or after a time, or else the head. */
+    public long firstAtOrAfter(long millis) {
+        long end = head;
+        long at = tail;
+        for (long low = tail, high = end; low < high; ) {
+            long middle = (low + high) >>> 1;
+            long start = Math.max(tail, index.startNear(middle));
+            if (start < end && millisOf(start) < millis) {
+                at = start;
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        while (at < end && millisOf(at) < millis) {
+            at = endOf(at);
+        }
+        return at;
+    }
+
+    /** Where the event that starts at a position ends. */
+    public long endOf(long position) {
+        return page(position).getLong(offset(position) + Envelope.END);
     }
 
     /** Which page holds a position. */

@@ -1,5 +1,7 @@
 package dev.sluice.core.hub.shared;
 
+import dev.sluice.core.hub.store.StoreConfig;
+import java.util.Optional;
 import dev.sluice.Rule;
 import dev.sluice.core.wire.Envelope;
 import dev.sluice.core.wire.Wire;
@@ -18,6 +20,7 @@ public record HubConfig(
         Duration connectTimeout,
         Duration closeTimeout,
         Duration peerTimeout,
+        Optional<StoreConfig> store,
         List<Rule> rules) {
     /** The names of the settings. */
     public static final Set<String> NAMES = Set.of(
@@ -28,7 +31,11 @@ public record HubConfig(
             "maxSubscriptions",
             "connectTimeout",
             "closeTimeout",
-            "peerTimeout");
+            "peerTimeout",
+            "store",
+            "storeSize",
+            "storeAge",
+            "sync");
 
     /** Reads the settings. */
     public static HubConfig of(Settings settings, List<Rule> rules) {
@@ -48,6 +55,7 @@ public record HubConfig(
                 settings.positiveDuration("connectTimeout", Duration.ofSeconds(5)),
                 settings.duration("closeTimeout", Duration.ofSeconds(5)),
                 settings.duration("peerTimeout", Duration.ofSeconds(30)),
+                StoreConfig.of(settings),
                 rules);
     }
 

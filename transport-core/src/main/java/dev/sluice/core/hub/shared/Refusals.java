@@ -52,7 +52,14 @@ public final class Refusals {
         return new SluiceException(
                 Reason.LIMIT,
                 "the log dropped events before the hub had tried them on the " + subscription
-                        + ", which goes on at the present after a gap; give it a hold, or patterns with more literal text");
+                        + ", which goes on after a gap; give it a hold, or patterns with more literal text");
+    }
+
+    public static SluiceException unreadable(String subscription) {
+        return new SluiceException(
+                Reason.LIMIT,
+                "the store cannot read some events for the " + subscription
+                        + ", which goes on after a gap; the hub's log names the file");
     }
 
     public static SluiceException badCursor(Cursor cursor) {

@@ -20,8 +20,9 @@ final class BatchQueue {
         this.batchSize = batchSize;
     }
 
-    /** Adds the events up to a position and copies the changes. Returns the submission's number, from 1. */
-    synchronized long add(long to, Map<StateKey, byte[]> changes) {
+    /** Adds the events up to a position, if it is new, and copies the changes. Returns the submission's number, from 1. */
+    synchronized long add(long upTo, Map<StateKey, byte[]> changes) {
+        long to = Math.max(upTo, position);
         Batch last = batches.peekLast();
         long from = position;
         Map<StateKey, byte[]> merged;

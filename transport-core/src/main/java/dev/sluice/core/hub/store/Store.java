@@ -139,6 +139,11 @@ public final class Store {
         return writer.submit(position, changes);
     }
 
+    /** Has changes of state stored after all that was submitted so far, and returns their ticket. */
+    public long submit(Map<StateKey, byte[]> changes) {
+        return writer.submit(0, changes);
+    }
+
     /** The position up to which events are stored. */
     public long stored() {
         return writer.storedPosition();
@@ -157,6 +162,12 @@ public final class Store {
     /** The position of the oldest event. */
     public long oldest() {
         return parts.catalog().oldest();
+    }
+
+    /** About how many bytes of events it holds when it is full, going by what it holds now. */
+    public long reach() {
+        double share = (double) (stored() - oldest()) / Math.max(1, parts.catalog().used());
+        return (long) (Math.min(1, share) * parts.config().size());
     }
 
     /** Keeps the events from a position on, even beyond {@code storeSize}, but not beyond {@code storeAge}. */

@@ -214,7 +214,7 @@ final class StoreWriter {
             parts.listener()
                     .onFailure(new SluiceException(
                             Reason.FAILED,
-                            "the hub stopped, since syncing its store "
+                            "syncing its store "
                                     + parts.disk().describe() + " failed: " + e.getMessage()
                                     + "; check the disk, then start the hub again to recover",
                             e.getCause()));
