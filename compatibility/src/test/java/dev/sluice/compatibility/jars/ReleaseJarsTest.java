@@ -3,6 +3,9 @@ package dev.sluice.compatibility.jars;
 import static dev.sluice.compatibility.jars.Version.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Bus;
+import dev.sluice.Inbox;
+import dev.sluice.contract.Await;
 import dev.sluice.compatibility.api.ApiRecorder;
 import dev.sluice.compatibility.wire.WireRecorder;
 import dev.sluice.contract.Rig;
@@ -45,7 +48,7 @@ class ReleaseJarsTest implements SocketTransport {
     @ParameterizedTest(name = "hub {0}, clients {1}")
     @CsvSource({"TODAY, RELEASE", "RELEASE, TODAY"})
     void aHandlerAnswersAllOfAFlood(Version hub, Version clients, Rig rig) throws IOException {
-        hub.start(rig, HubProgram.class, rig.address() + "?logSize=2MiB").expect("bound");
+        bind(hub, rig.address() + "?logSize=2MiB", rig);
         Child flood = clients.start(rig, FloodProgram.class, rig.address());
         for (int i = 0; i < ROUNDS; i++) {
             flood.expect("answered");
@@ -56,7 +59,7 @@ class ReleaseJarsTest implements SocketTransport {
     @ParameterizedTest(name = "hub {0}, clients {1}")
     @CsvSource({"TODAY, RELEASE", "RELEASE, TODAY"})
     void cutsLoseAndRepeatNothing(Version hub, Version clients, Rig rig) throws IOException {
-        hub.start(rig, HubProgram.class, rig.address() + "?logSize=2MiB").expect("bound");
+        bind(hub, rig.address() + "?logSize=2MiB", rig);
         var proxy = new Proxy(rig, this);
         Child flood = clients.start(rig, FloodProgram.class, proxy.address());
         for (int i = 0; i < ROUNDS; i++) {
@@ -64,6 +67,39 @@ class ReleaseJarsTest implements SocketTransport {
             proxy.cut();
         }
         finish(flood);
+    }
+
+    @Test
+    void aStoreCarriesTheReleasesClientsAcrossKillsAndRestarts(Rig rig) throws IOException {
+        String address = rig.address() + "?logSize=2MiB&store=" + rig.directory();
+        Child hub = bind(TODAY, address, rig);
+        Child flood = RELEASE.start(rig, FloodProgram.class, rig.address());
+        for (int i = 0; i < ROUNDS; i++) {
+            awaitAnswers(rig);
+            if (i % 3 == 2) {
+                hub.tell("close");
+                hub.expect("closed");
+            }
+            hub.close();
+            hub = bind(TODAY, address, rig);
+        }
+        finish(flood);
+    }
+
+    /** Waits until the flood runs through the present hub. */
+    private static void awaitAnswers(Rig rig) {
+        try (Bus bus = rig.bus("hold=0")) {
+            Inbox answers = bus.inbox("done/*");
+            for (int i = 0; i < 2000; i++) {
+                assertThat(answers.poll(Await.PATIENCE)).as("an answer").isNotNull();
+            }
+        }
+    }
+
+    private static Child bind(Version version, String address, Rig rig) {
+        Child hub = version.start(rig, HubProgram.class, address);
+        hub.expect("bound");
+        return hub;
     }
 
     private static void finish(Child flood) throws IOException {
