@@ -17,6 +17,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>transport-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>transport-unix</artifactId>
     </dependency>
     <dependency>

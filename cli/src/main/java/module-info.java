@@ -2,6 +2,7 @@
 module dev.sluice.cli {
     requires com.fasterxml.jackson.core;
     requires dev.sluice;
+    requires dev.sluice.core;
     requires info.picocli;
     requires io.netty.transport.classes.epoll;
     requires io.netty.transport.unix.common;

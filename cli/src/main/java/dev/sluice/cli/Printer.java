@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Option;
 
-/** Prints deliveries for {@code tail} and {@code gather}, as their {@code --pretty} flag says. */
+/** Prints deliveries for {@code tail}, {@code gather} and {@code store}, as their {@code --pretty} flag says. */
 final class Printer {
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss.SSS", Locale.ROOT);
 
@@ -25,6 +25,10 @@ final class Printer {
     private boolean pretty;
 
     private @Nullable Boolean coloured;
+
+    boolean isPretty() {
+        return pretty;
+    }
 
     void print(Delivery delivery, Console console) {
         Map<String, @Nullable Object> line = JsonViews.line(delivery);

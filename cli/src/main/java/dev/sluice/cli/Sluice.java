@@ -42,7 +42,7 @@ import picocli.CommandLine.TypeConversionException;
             "0:Done",
             "1:Failed",
             "2:Wrong argument or bad input",
-            "3:Too few events or replies came in time, or a check found lag",
+            "3:Too few events or replies came in time, or a check found a fault",
             "130, 143:Stopped by SIGINT or SIGTERM; a hub drains and exits 0",
             "141:The reader of stdout left"
         })
@@ -63,6 +63,7 @@ final class Sluice {
                 .addSubcommand(new RequestCommand(console))
                 .addSubcommand(new PresenceCommand(console))
                 .addSubcommand(new StatusCommand(console))
+                .addSubcommand(new StoreCommand(console))
                 .addSubcommand(new DemoCommand(console))
                 .addSubcommand(new CompletionCommand(console))
                 .addSubcommand(new CommandLine.HelpCommand())
