@@ -37,12 +37,16 @@ final class StoreCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "DIR", description = "The directory that the hub had as store=DIR.")
     private String directory = "";
 
-    @Parameters(index = "1..*", paramLabel = "PATTERN", description = "Print only the events that match one of these globs.")
+    @Parameters(
+            index = "1..*",
+            paramLabel = "PATTERN",
+            description = "Print only the events that match one of these globs.")
     private String @Nullable [] patterns;
 
     @Option(
             names = "--events",
-            description = "Print the events as tail does, and the report on stderr. A PATTERN, --since or --pretty implies it.")
+            description =
+                    "Print the events as tail does, and the report on stderr. A PATTERN, --since or --pretty implies it.")
     private boolean events;
 
     @Option(names = "--since", paramLabel = "TIME", converter = StartTime.class, description = StartTime.DESCRIPTION)

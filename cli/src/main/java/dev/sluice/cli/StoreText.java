@@ -17,7 +17,8 @@ final class StoreText {
                 + report.oldest().map(time -> ", from " + time).orElse("")
                 + report.newest().map(time -> " to " + time).orElse(""));
         if (report.tornBytes() > 0) {
-            lines.add("torn     " + Human.bytes(report.tornBytes()) + " at the end were never synced; the next start cuts them off");
+            lines.add("torn     " + Human.bytes(report.tornBytes())
+                    + " at the end were never synced; the next start cuts them off");
         }
         for (StoreCheck.Damage damage : report.damage()) {
             lines.add("damage   " + damage.file() + " at offset " + damage.offset() + ": " + damage.description());

@@ -42,7 +42,8 @@ class StoreCommandTest extends HubFixture {
 
         Run check = Run.start("store", store).exits(0);
 
-        assertThat(check.out.text()).containsSubsequence("in 1 segment, format 1", "events   3, from 20", "ok: no damage");
+        assertThat(check.out.text())
+                .containsSubsequence("in 1 segment, format 1", "events   3, from 20", "ok: no damage");
         assertThat(check.err.text()).isEmpty();
         JsonNode json = Run.start("store", store, "--json").exits(0).json().get(0);
         assertThat(json.fieldNames())
@@ -61,7 +62,10 @@ class StoreCommandTest extends HubFixture {
         assertThat(print.out.lines()).isEqualTo(tail.out.lines());
         assertThat(print.err.text()).contains("ok: no damage");
         assertThat(Run.start("store", store, "job/*").exits(0).tags()).containsExactly("job/1", "job/3");
-        assertThat(Run.start("store", store, "--since", beforeLast.toString()).exits(0).tags()).containsExactly("job/3");
+        assertThat(Run.start("store", store, "--since", beforeLast.toString())
+                        .exits(0)
+                        .tags())
+                .containsExactly("job/3");
     }
 
     @Test
@@ -102,29 +106,36 @@ class StoreCommandTest extends HubFixture {
         }
         unbind();
 
-        Run check = Run.withInput(InputStream.nullInputStream(), true, "store", store).exits(0);
+        Run check = Run.withInput(InputStream.nullInputStream(), true, "store", store)
+                .exits(0);
 
         assertThat(check.err.text()).contains("\r", "MiB of 3.4 MiB").endsWith("checked 3.4 MiB\n");
     }
 
     @Test
     void tailBeginsAtATime() throws Exception {
-        assertThat(Run.start("tail", address, "--since", "2h", "--count", "3").exits(0).tags())
+        assertThat(Run.start("tail", address, "--since", "2h", "--count", "3")
+                        .exits(0)
+                        .tags())
                 .containsExactly("job/1", "log/2", "job/3");
-        assertThat(Run.start("tail", address, "--since", beforeLast.toString(), "--count", "1").exits(0).tags())
+        assertThat(Run.start("tail", address, "--since", beforeLast.toString(), "--count", "1")
+                        .exits(0)
+                        .tags())
                 .containsExactly("job/3");
     }
 
     @Test
     void theStatusShowsTheStore() throws Exception {
-        JsonNode json = Run.start("status", address, "--json").exits(0).json().get(0).get("store");
+        JsonNode json =
+                Run.start("status", address, "--json").exits(0).json().get(0).get("store");
 
         assertThat(json.get("size").asLong()).isEqualTo(1L << 30);
         assertThat(json.get("used").asLong()).isPositive();
         assertThat(Instant.parse(json.get("oldest").asText())).isBefore(beforeLast);
         assertThat(json.get("longestSync").asDouble()).isPositive();
         assertThat(Run.start("status", address).exits(0).out.text())
-                .containsPattern("store    .* of 1 GiB used, oldest event 20.*\n +sync always, \\d+ syncs; lately [0-9.]+ms on average");
+                .containsPattern(
+                        "store    .* of 1 GiB used, oldest event 20.*\n +sync always, \\d+ syncs; lately [0-9.]+ms on average");
     }
 
     private Path segment() throws IOException {

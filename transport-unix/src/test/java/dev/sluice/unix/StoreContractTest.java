@@ -12,8 +12,9 @@ import java.util.UUID;
 class StoreContractTest extends BusContract implements UnixUnderTest {
     @Override
     public Hub startHub(String address, Options options) {
-        String store =
-                UnixUnderTest.directoryOf(address).resolve("store-" + UUID.randomUUID()).toString();
+        String store = UnixUnderTest.directoryOf(address)
+                .resolve("store-" + UUID.randomUUID())
+                .toString();
         String size = options.settings().getOrDefault("logSize", "64MiB");
         return Hub.bind(address, options.with("store", store).with("storeSize", size));
     }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Bus;
 import dev.sluice.Inbox;
-import dev.sluice.contract.Await;
 import dev.sluice.compatibility.api.ApiRecorder;
 import dev.sluice.compatibility.wire.WireRecorder;
+import dev.sluice.contract.Await;
 import dev.sluice.contract.Rig;
 import dev.sluice.contract.socket.Child;
 import dev.sluice.contract.socket.Proxy;

@@ -1,7 +1,5 @@
 package dev.sluice.core.hub;
 
-import dev.sluice.core.hub.store.Store;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.Rule;
 import dev.sluice.Status;
 import dev.sluice.core.hub.deliver.Delivering;
@@ -15,6 +13,7 @@ import dev.sluice.core.hub.shared.HubContext;
 import dev.sluice.core.hub.shared.IngestProxy;
 import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.core.hub.shared.Rules;
+import dev.sluice.core.hub.store.Store;
 import dev.sluice.core.io.Budget;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
@@ -28,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** A hub's parts, wired together. Its methods may be called from any thread, unless they say otherwise. */
 public final class HubCore {

@@ -52,7 +52,8 @@ final class SocketHub implements Hub {
         long epoch = new SecureRandom().nextLong() | 1;
         this.loops = oneLoop ? LoopPair.startJoined(io, "hub") : LoopPair.start(io, "hub");
         try {
-            this.store = config.store().isEmpty() ? null : new StoreThreads(config, epoch, io, workers, notices, closer);
+            this.store =
+                    config.store().isEmpty() ? null : new StoreThreads(config, epoch, io, workers, notices, closer);
         } catch (RuntimeException | Error e) {
             Deadline deadline = Deadline.after(Closer.TEARDOWN);
             loops.end(deadline);

@@ -1,7 +1,5 @@
 package dev.sluice.core.session;
 
-import java.time.Instant;
-import java.util.Optional;
 import dev.sluice.Capability;
 import dev.sluice.Gap;
 import dev.sluice.SluiceException;
@@ -22,7 +20,9 @@ import dev.sluice.runtime.Backoff;
 import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +81,9 @@ final class ClientSubscription implements EventDecoder.Sink {
         this.position = cursor.position();
         this.start = time.isPresent()
                 ? Requests.Start.TIME
-                : epoch != 0 ? Requests.Start.CURSOR : options.isFromStart() ? Requests.Start.OLDEST : Requests.Start.NOW;
+                : epoch != 0
+                        ? Requests.Start.CURSOR
+                        : options.isFromStart() ? Requests.Start.OLDEST : Requests.Start.NOW;
         queue.advance(place());
     }
 

@@ -1,10 +1,10 @@
 package dev.sluice.core.session;
 
-import dev.sluice.core.wire.Features;
 import dev.sluice.SluiceException;
 import dev.sluice.client.DeliveryQueue;
 import dev.sluice.core.io.Alarm;
 import dev.sluice.core.io.Loop;
+import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Wire;

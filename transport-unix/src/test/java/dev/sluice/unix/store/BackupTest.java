@@ -37,7 +37,8 @@ class BackupTest extends WithStore {
                 }
                 return n;
             });
-            Child.start(rig, List.of("cp", "-R", store.toString(), copy.toString())).awaitExit(0);
+            Child.start(rig, List.of("cp", "-R", store.toString(), copy.toString()))
+                    .awaitExit(0);
             copied.set(true);
             total = Await.result(publishing);
             Inbox live = bus.inbox(JOBS);

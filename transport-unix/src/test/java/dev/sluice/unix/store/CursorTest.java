@@ -27,7 +27,8 @@ class CursorTest extends WithStore {
                     Bus bus = rig.bus()) {
                 publish(bus, run * each, (run + 1) * each);
                 // From the second run on, this is a cursor of one run for an event of an earlier one.
-                cursors.add(expect(bus.inbox(JOBS.fromStart()), 0, run * 100 + 1).cursor());
+                cursors.add(
+                        expect(bus.inbox(JOBS.fromStart()), 0, run * 100 + 1).cursor());
             }
         }
 
@@ -62,7 +63,9 @@ class CursorTest extends WithStore {
 
         Hub hub = hub("storeAge=1ms");
 
-        Await.until("the store is empty", () -> hub.status().store().orElseThrow().oldest().isEmpty());
+        Await.until(
+                "the store is empty",
+                () -> hub.status().store().orElseThrow().oldest().isEmpty());
         assertThat(expectGap(rig.bus().inbox(JOBS.after(cursor))).cause()).isEqualTo(Gap.Cause.CURSOR_TOO_OLD);
     }
 

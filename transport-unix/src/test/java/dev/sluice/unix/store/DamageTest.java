@@ -68,7 +68,8 @@ class DamageTest extends WithStore {
         ByteArrayOutputStream log = tapLog();
 
         assertThat(replay()).isEqualTo(allBut(victim, victim + 1));
-        Await.until("the log names the file", () -> log.toString(UTF_8).contains(segment.getFileName().toString()));
+        Await.until("the log names the file", () -> log.toString(UTF_8)
+                .contains(segment.getFileName().toString()));
     }
 
     @Test
@@ -89,7 +90,9 @@ class DamageTest extends WithStore {
         runWith(0, TOTAL, SIZE);
         overwrite(segments().get(1), 0, new byte[16]);
 
-        assertThat(replay()).filteredOn(n -> n != GAP).isEqualTo(LongStream.rangeClosed(0, TOTAL).boxed().toList());
+        assertThat(replay())
+                .filteredOn(n -> n != GAP)
+                .isEqualTo(LongStream.rangeClosed(0, TOTAL).boxed().toList());
     }
 
     @Test
@@ -136,7 +139,10 @@ class DamageTest extends WithStore {
 
     private static List<Long> eventsIn(Path segment) throws IOException {
         String bytes = Files.readString(segment, ISO_8859_1);
-        return LongStream.range(0, TOTAL).filter(n -> bytes.contains(payloadOf(n))).boxed().toList();
+        return LongStream.range(0, TOTAL)
+                .filter(n -> bytes.contains(payloadOf(n)))
+                .boxed()
+                .toList();
     }
 
     private static int offsetOf(long event, Path segment) throws IOException {

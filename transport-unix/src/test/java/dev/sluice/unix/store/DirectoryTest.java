@@ -27,7 +27,8 @@ class DirectoryTest extends WithStore {
         runWith(0, 1);
 
         assertThat(mode(store)).isEqualTo("rwx------");
-        assertThat(files()).isNotEmpty().allSatisfy(file -> assertThat(mode(file)).isEqualTo("rw-------"));
+        assertThat(files()).isNotEmpty().allSatisfy(file -> assertThat(mode(file))
+                .isEqualTo("rw-------"));
     }
 
     @Test
@@ -41,7 +42,8 @@ class DirectoryTest extends WithStore {
     void aReadOnlyStoreIsRefused() throws IOException {
         runWith(0, 1);
         Files.setPosixFilePermissions(store, PosixFilePermissions.fromString("r-x------"));
-        rig.<AutoCloseable>closeLater(() -> Files.setPosixFilePermissions(store, PosixFilePermissions.fromString("rwx------")));
+        rig.<AutoCloseable>closeLater(
+                () -> Files.setPosixFilePermissions(store, PosixFilePermissions.fromString("rwx------")));
 
         expectRefusal("read-only");
     }
@@ -80,7 +82,8 @@ class DirectoryTest extends WithStore {
                 .isThrownBy(() -> Hub.bind(rig.freshAddress() + "?store=" + alias))
                 .withMessageContaining("in use");
 
-        assertThat(Child.start(rig, HubProgram.class, rig.freshAddress() + "?store=" + store).line())
+        assertThat(Child.start(rig, HubProgram.class, rig.freshAddress() + "?store=" + store)
+                        .line())
                 .contains("CANNOT_BIND", "in use");
     }
 
@@ -99,7 +102,8 @@ class DirectoryTest extends WithStore {
     private List<String> snapshot() throws IOException {
         var lines = new ArrayList<>(List.of(mode(store)));
         for (Path file : files()) {
-            lines.add(file + " " + mode(file) + " " + Files.getLastModifiedTime(file) + " " + Arrays.hashCode(Files.readAllBytes(file)));
+            lines.add(file + " " + mode(file) + " " + Files.getLastModifiedTime(file) + " "
+                    + Arrays.hashCode(Files.readAllBytes(file)));
         }
         return lines;
     }

@@ -1,10 +1,7 @@
 package dev.sluice.unix.store;
 
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sluice.Bus;
@@ -15,9 +12,12 @@ import dev.sluice.contract.Payloads;
 import dev.sluice.contract.socket.Child;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -43,7 +43,9 @@ class FullDiskTest extends WithStore {
         Bus bus = rig.bus();
         Inbox live = bus.inbox(JOBS);
         var problems = new CopyOnWriteArrayList<SluiceException>();
-        Bus publisher = rig.connect(rig.address(), rig.clientOptions().withListener((state, cause) -> Optional.ofNullable(cause).ifPresent(problems::add)));
+        Bus publisher =
+                rig.connect(rig.address(), rig.clientOptions().withListener((state, cause) -> Optional.ofNullable(cause)
+                        .ifPresent(problems::add)));
 
         int sent = 0;
         CompletableFuture<Void> waiting;

@@ -113,7 +113,10 @@ class LagTest extends WithStore {
         long segment = 0;
         do {
             // A file that is deleted meanwhile has the length zero.
-            LongSummaryStatistics sizes = files().stream().map(Path::toFile).mapToLong(file -> file.length()).summaryStatistics();
+            LongSummaryStatistics sizes = files().stream()
+                    .map(Path::toFile)
+                    .mapToLong(file -> file.length())
+                    .summaryStatistics();
             most = Math.max(most, sizes.getSum());
             segment = Math.max(segment, sizes.getMax());
         } while (!publishing.isDone());

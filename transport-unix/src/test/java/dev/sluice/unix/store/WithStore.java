@@ -46,7 +46,8 @@ abstract class WithStore implements TransportUnderTest {
 
     /** The test's address with the store, the smallest log, and more settings. */
     String hubAddress(String... settings) {
-        return rig.address() + "?logSize=256KiB&store=" + store + String.join("", Stream.of(settings).map(each -> "&" + each).toList());
+        return rig.address() + "?logSize=256KiB&store=" + store
+                + String.join("", Stream.of(settings).map(each -> "&" + each).toList());
     }
 
     Hub hub(String... settings) {

@@ -1,12 +1,12 @@
 package dev.sluice.core.hub.deliver;
 
 import dev.sluice.SluiceException;
-import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.Status;
 import dev.sluice.core.hub.flow.Hold;
 import dev.sluice.core.hub.flow.Lagging;
 import dev.sluice.core.hub.log.LogReader;
 import dev.sluice.core.hub.shared.Access;
+import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.core.wire.Requests;
 import dev.sluice.core.wire.Wire;
 import dev.sluice.syntax.Glob;

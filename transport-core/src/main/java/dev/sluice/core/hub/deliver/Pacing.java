@@ -41,7 +41,14 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
     private boolean updateDue;
     private long alarmNanos;
 
-    Pacing(Loop loop, EventLog log, History history, Router router, Scheduler scheduler, IngestProxy ingest, RateLimitedLog notices) {
+    Pacing(
+            Loop loop,
+            EventLog log,
+            History history,
+            Router router,
+            Scheduler scheduler,
+            IngestProxy ingest,
+            RateLimitedLog notices) {
         this.loop = loop;
         this.log = log;
         this.history = history;

@@ -37,7 +37,11 @@ final class Starts {
     }
 
     /** Starts a subscription at its place. It holds from there at once, even if the answer must wait for the store. */
-    void start(HubSubscription subscription, Requests.Subscribe request, Replies.Subscribed place, Consumer<Message> send) {
+    void start(
+            HubSubscription subscription,
+            Requests.Subscribe request,
+            Replies.Subscribed place,
+            Consumer<Message> send) {
         subscription.start(place.position(), request.count(), request.credit());
         Replay.Query query = queryFor(subscription.filter(), request, place.position());
         if (query == null) {

@@ -1,17 +1,17 @@
 package dev.sluice.core.hub.deliver;
 
-import java.util.Optional;
-import dev.sluice.core.hub.store.Store;
 import dev.sluice.Status;
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.hub.shared.ClientIdentity;
 import dev.sluice.core.hub.shared.HubContext;
+import dev.sluice.core.hub.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

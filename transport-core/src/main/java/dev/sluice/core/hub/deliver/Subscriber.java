@@ -1,6 +1,5 @@
 package dev.sluice.core.hub.deliver;
 
-import java.util.function.Consumer;
 import dev.sluice.SluiceException;
 import dev.sluice.core.hub.shared.Access;
 import dev.sluice.core.hub.shared.ClientIdentity;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package dev.sluice.core.hub.deliver;
 
-import dev.sluice.core.hub.store.Piece;
-import java.nio.ByteBuffer;
 import dev.sluice.core.hub.log.EventLog;
+import dev.sluice.core.hub.store.Piece;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Replies;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one subscription's events, gaps and marks on its client's present connection, as far as its credit allows. */

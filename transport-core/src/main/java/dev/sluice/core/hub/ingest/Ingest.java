@@ -32,7 +32,8 @@ public final class Ingest implements IngestProxy {
         this.journal = new Journal(loop, log, hub.store(), wakeWriter, this::onObstacle);
         this.appender = new Appender(loop, log, memory, journal);
         this.gatekeeper = new Gatekeeper(loop, hub.config(), appender, limit, wakeWriter);
-        this.sessions = new PublisherSessions(hub.epoch(), hub.config().maxConnections(), loop, new SessionRecords(journal));
+        this.sessions =
+                new PublisherSessions(hub.epoch(), hub.config().maxConnections(), loop, new SessionRecords(journal));
     }
 
     /** The receiver for a publisher's connection. */

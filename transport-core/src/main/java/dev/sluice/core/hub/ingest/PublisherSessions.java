@@ -1,8 +1,8 @@
 package dev.sluice.core.hub.ingest;
 
-import dev.sluice.core.io.Loop;
 import dev.sluice.core.hub.shared.ClientIdentity;
 import dev.sluice.core.hub.shared.Refusals;
+import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.Greetings;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -44,9 +44,8 @@ final class SessionRecords {
     /** Saves a session's counts as they will be at the next commit. */
     void saveCountSoon(PublisherSession session) {
         journal.beforeCommit(() -> {
-            ByteBuffer value = ByteBuffer.allocate(2 * Long.BYTES)
-                    .putLong(session.taken())
-                    .putLong(session.forgottenThrough());
+            ByteBuffer value =
+                    ByteBuffer.allocate(2 * Long.BYTES).putLong(session.taken()).putLong(session.forgottenThrough());
             journal.put(new StateKey(StateKey.TAKEN, session.id, 0), value.array());
             session.onCountSaved();
         });

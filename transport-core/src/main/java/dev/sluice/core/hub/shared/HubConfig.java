@@ -1,13 +1,13 @@
 package dev.sluice.core.hub.shared;
 
-import dev.sluice.core.hub.store.StoreConfig;
-import java.util.Optional;
 import dev.sluice.Rule;
+import dev.sluice.core.hub.store.StoreConfig;
 import dev.sluice.core.wire.Envelope;
 import dev.sluice.core.wire.Wire;
 import dev.sluice.syntax.Settings;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A hub's settings, checked against each other. docs/settings.md explains each. */

@@ -1,11 +1,11 @@
 package dev.sluice.core.hub.shared;
 
 import dev.sluice.core.hub.store.Store;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.core.io.Budget;
 import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all the parts of one run of a hub share.

@@ -166,7 +166,8 @@ public final class Store {
 
     /** About how many bytes of events it holds when it is full, going by what it holds now. */
     public long reach() {
-        double share = (double) (stored() - oldest()) / Math.max(1, parts.catalog().used());
+        double share =
+                (double) (stored() - oldest()) / Math.max(1, parts.catalog().used());
         return (long) (Math.min(1, share) * parts.config().size());
     }
 
