@@ -88,9 +88,14 @@ final class SimHub {
     }
 
     void replaceRules(Rule subscribe) {
+        replaceRules(rulesWith(subscribe));
+    }
+
+    /** The next run starts with the first rules again. */
+    void replaceRules(List<Rule> rules) {
         if (core != null) {
             rulesReplaced = true;
-            core.replaceRules(rulesWith(subscribe));
+            core.replaceRules(rules);
         }
     }
 
@@ -157,6 +162,10 @@ final class SimHub {
         return undelivered.join();
     }
 
+    private boolean mayLoseEvents() {
+        return store.losesPower && !config.store().orElseThrow().syncPeriod().isZero();
+    }
+
     private static List<Rule> rulesWith(Rule subscribe) {
         return List.of(Rule.publish("user:sim", "[!d]*"), subscribe, Rule.status("*"), Rule.serve("*", "*"));
     }
@@ -194,7 +203,7 @@ final class SimHub {
                 store == null ? null : store.open(config, epoch, this::crash));
         LogTap before = tap;
         tap = new LogTap(core);
-        if (logs.putIfAbsent(logEpoch(), new ArrayList<>()) != null) {
+        if (logs.putIfAbsent(logEpoch(), new ArrayList<>()) != null && !mayLoseEvents()) {
             assertThat(tap.position()).as("the end of the recovered log").isGreaterThanOrEqualTo(before.position());
             logs.get(logEpoch()).addAll(before.freshBefore(tap.position()));
         }

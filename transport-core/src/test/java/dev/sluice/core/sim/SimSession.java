@@ -28,7 +28,7 @@ import java.util.function.Supplier;
 final class SimSession {
     final Bus bus;
     final SimLoop reader;
-    private final SimLoop writer;
+    final SimLoop writer;
     private final SimLoop workers;
     NativeSession session;
     PublishQueue queue;

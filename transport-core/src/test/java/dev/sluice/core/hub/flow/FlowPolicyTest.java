@@ -30,6 +30,27 @@ class FlowPolicyTest {
     }
 
     @Test
+    void withAStoreFloodsStopOnlyJustBeforeItWouldDropTheEvents() {
+        hub.policy.setStoreReach(1024 * MIB);
+        hub.live("stuck", HOUR);
+
+        Limits limits = hub.fill(0);
+
+        assertThat(hub.head).isEqualTo((1024 - 8) * MIB);
+        assertThat(hub.policy.neededFrom()).isZero();
+        assertThat(hub.head - limits.heldFrom()).as("what the memory must keep").isEqualTo(56 * MIB);
+    }
+
+    @Test
+    void aStoreThatReachesNoFurtherThanTheLogChangesNothing() {
+        hub.policy.setStoreReach(LOG);
+        hub.live("stuck", HOUR);
+
+        assertThat(hub.fill(0).heldFrom()).isZero();
+        assertThat(hub.head).isEqualTo(8 * MIB);
+    }
+
+    @Test
     void aSubscriptionWithoutAHoldStopsNobodyAndKeepsNothing() {
         Subscription idle = hub.live("idle", Duration.ZERO);
         hub.head = LOG;
