@@ -20,7 +20,7 @@ class CursorTest extends WithStore {
     @Test
     void aCursorFromAnyEarlierRunResumesExactlyThere() {
         int runs = 8;
-        int each = 300;
+        long each = 300;
         List<String> cursors = new ArrayList<>();
         for (int run = 0; run < runs; run++) {
             try (Hub hub = hub("storeSize=4MiB");
@@ -28,14 +28,14 @@ class CursorTest extends WithStore {
                 publish(bus, run * each, (run + 1) * each);
                 // From the second run on, this is a cursor of one run for an event of an earlier one.
                 cursors.add(
-                        expect(bus.inbox(JOBS.fromStart()), 0, run * 100 + 1).cursor());
+                        expect(bus.inbox(JOBS.fromStart()), 0, run * 100L + 1).cursor());
             }
         }
 
         hub("storeSize=4MiB");
         Bus bus = rig.bus();
         for (int run = 0; run < runs; run++) {
-            expect(bus.inbox(JOBS.after(cursors.get(run))), run * 100 + 1, runs * each);
+            expect(bus.inbox(JOBS.after(cursors.get(run))), run * 100L + 1, runs * each);
         }
     }
 
