@@ -169,6 +169,18 @@ public interface Bus extends AutoCloseable {
     CompletableFuture<Inbox> inboxAsync(SubscribeOptions options);
 
     /**
+     * Starts forwarding this bus's matching events to another hub, and returns without waiting for either. Between hubs with
+     * stores each event arrives once and in order, whatever is killed. A new name starts at the oldest event. What is lost on
+     * the way is a {@link Gap} for the target's subscribers. The target needs {@link Capability#BRIDGES}.
+     *
+     * @param target a bus as {@link #connect} returned it, which others may use meanwhile
+     * @throws SluiceException if the target is known to lack the capability, or either bus is closed
+     */
+    default Bridge bridgeTo(Bus target, BridgeOptions options) {
+        throw Capability.BRIDGES.unsupported();
+    }
+
+    /**
      * Asks the hub for its status, waiting at most {@code connectTimeout}.
      *
      * @throws SluiceException if the hub does not answer or does not allow it

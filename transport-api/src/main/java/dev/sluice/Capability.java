@@ -16,6 +16,8 @@ public enum Capability {
     REQUESTS("requests"),
     /** {@link Bus#present}, {@link Bus#watchPresence} and {@link Gather#present}. */
     PRESENCE("presence"),
+    /** Being the target of {@link Bus#bridgeTo}. */
+    BRIDGES("bridges into it"),
     /** {@link SubscribeOptions#retryWhenRefused}. */
     RETRY_WHEN_REFUSED("the option retryWhenRefused");
 

@@ -22,6 +22,8 @@ public record Gap(Cause cause, OptionalLong lost) implements Delivery {
         /** The connection was cut, on a transport that cannot replay. */
         DISCONNECTED,
         /** An event arrived that could not be read. */
-        UNREADABLE
+        UNREADABLE,
+        /** A bridge into this hub lost events at its source, or this hub refused one of its events as too large. */
+        BRIDGED
     }
 }

@@ -62,6 +62,7 @@ final class Sluice {
                 .addSubcommand(new GatherCommand(console))
                 .addSubcommand(new RequestCommand(console))
                 .addSubcommand(new PresenceCommand(console))
+                .addSubcommand(new BridgeCommand(console))
                 .addSubcommand(new StatusCommand(console))
                 .addSubcommand(new StoreCommand(console))
                 .addSubcommand(new DemoCommand(console))

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageTest {
     @ParameterizedTest
-    @ValueSource(strings = {"hub", "send", "tail", "gather", "status", "store", "demo", "completion"})
+    @ValueSource(strings = {"hub", "send", "tail", "gather", "bridge", "status", "store", "demo", "completion"})
     void everyCommandHasHelpWithItsOwnExamples(String command) throws Exception {
         Run help = Run.start(command, "--help").exits(0);
 

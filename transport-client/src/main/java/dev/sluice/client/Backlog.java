@@ -24,12 +24,18 @@ final class Backlog {
         }
     }
 
-    void add(Gap gap, Position after) {
-        losses = losses.plus(gap);
+    void add(Gap gap, String via, Position after) {
+        count(gap);
         advance(after.epoch(), after.offset());
-        if (!(queue.last instanceof GapBatch previous && previous.epoch == after.epoch() && previous.absorb(gap))) {
-            queue.add(new GapBatch(gap, after));
+        if (!(queue.last instanceof GapBatch previous
+                && previous.epoch == after.epoch()
+                && previous.absorb(gap, via))) {
+            queue.add(new GapBatch(gap, via, after));
         }
+    }
+
+    void count(Gap gap) {
+        losses = losses.plus(gap);
     }
 
     void advance(long epoch, long offset) {

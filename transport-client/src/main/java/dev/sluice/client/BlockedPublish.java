@@ -21,6 +21,9 @@ final class BlockedPublish {
     /** Opens when the event is queued, or refused. */
     final CountDownLatch decided = new CountDownLatch(1);
 
+    /** Is run then, under the outbox's lock, for a publisher that has no thread to wait with. */
+    Runnable onDecided = () -> {};
+
     @Nullable
     SluiceException refusal;
 

@@ -43,7 +43,10 @@ final class Callbacks {
 
     /** Completes a future whose continuations get this context class loader. */
     <T> void complete(
-            CompletableFuture<T> future, T result, @Nullable Throwable failure, @Nullable ClassLoader context) {
+            CompletableFuture<T> future,
+            @Nullable T result,
+            @Nullable Throwable failure,
+            @Nullable ClassLoader context) {
         pool.execute(() -> {
             ClassLoader outer = Threads.swapContext(context);
             if (failure == null) {

@@ -1,5 +1,7 @@
 package dev.sluice.client;
 
+import dev.sluice.Bridge;
+import dev.sluice.BridgeOptions;
 import dev.sluice.Bus;
 import dev.sluice.Capability;
 import dev.sluice.Counters;
@@ -34,6 +36,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +64,11 @@ final class ClientBus implements Bus {
     final Requester requester;
     final Registrations registrations;
 
-    private final Callbacks callbacks;
+    final Callbacks callbacks;
+    final Executor logger;
+
+    /** The running bridges of which it is the source or the target. */
+    final Set<ClientBridge> bridges = new CopyOnWriteArraySet<>();
 
     ClientBus(
             String address,
@@ -75,7 +82,7 @@ final class ClientBus implements Bus {
         }
         this.settings = settings;
         this.workers = new Workers(this::onNoThread, platform);
-        Executor logger = platform == null ? new SerialExecutor(workers) : platform.log();
+        this.logger = platform == null ? new SerialExecutor(workers) : platform.log();
         this.log = new RateLimitedLog("client", logger);
         var handlerLog = new RateLimitedLog("client.handlers", logger);
         var announcer = new Announcer(options, workers, handlerLog);
@@ -267,6 +274,16 @@ final class ClientBus implements Bus {
     }
 
     @Override
+    public Bridge bridgeTo(Bus target, BridgeOptions options) {
+        return ClientBridge.start(this, target, options);
+    }
+
+    /** Subscribes for a consumer that takes from the mailbox itself, and is told when there is something to take. */
+    Subscriptions.Handle subscribeDirectly(SubscribeOptions options, Runnable starter) {
+        return opened(subscriptions.withStarter(options, starter));
+    }
+
+    @Override
     public Status status() {
         closer.requireOpen();
         CompletableFuture<Status> answer = session.status();
@@ -298,7 +315,7 @@ final class ClientBus implements Bus {
         if (headers.isEmpty()) {
             return null;
         }
-        var extras = new Extras(Headers.checked(headers));
+        var extras = new Extras(Headers.checked(headers), null);
         if (!supports(Capability.HEADERS)) {
             throw session.unsupported(Capability.HEADERS);
         }

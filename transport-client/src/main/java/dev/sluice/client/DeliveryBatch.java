@@ -40,6 +40,11 @@ public abstract class DeliveryBatch {
     /** The first event that is not handled yet. */
     protected abstract Delivery delivery();
 
+    /** If that delivery is a gap that a bridge has brought, its {@code via} header, and otherwise nothing. */
+    protected String gapVia() {
+        return "";
+    }
+
     /** Is told that the event that {@link #delivery} gave is handled. */
     protected void onHandled() {}
 

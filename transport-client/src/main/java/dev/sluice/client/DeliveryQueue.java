@@ -67,8 +67,13 @@ public final class DeliveryQueue {
 
     /** Posts a gap, and the place just after it. It merges with a gap of the same cause that is still last in the queue. */
     public void post(Gap gap, Position after) {
+        post(gap, "", after);
+    }
+
+    /** Posts a gap that a bridge has brought, with its {@code via} header, by which further bridges keep it from circling. */
+    public void post(Gap gap, String via, Position after) {
         postStaged();
-        mailbox.receive(backlog -> backlog.add(gap, after));
+        mailbox.receive(backlog -> backlog.add(gap, via, after));
     }
 
     /** Keeps a batch back until something is posted, so that many share one wake-up of the consumer. */

@@ -144,7 +144,7 @@ final class Dispatcher {
         }
         boolean more = true;
         while (more) {
-            more = deliver(batch.delivery()) && mailbox.advanceIn(batch);
+            more = deliver(mailbox.deliveryOf(batch)) && mailbox.advanceIn(batch);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.client;
 
 import dev.sluice.Delivery;
+import dev.sluice.Gap;
 import dev.sluice.SluiceException;
 import dev.sluice.consumer.ConsumerState;
 import dev.sluice.consumer.Pressure;
@@ -83,7 +84,7 @@ final class Mailbox {
             if (batch == null) {
                 return null;
             }
-            delivery = batch.delivery();
+            delivery = deliveryOf(batch);
             if (!advanceIn(batch)) {
                 backlog.take();
                 finish();
@@ -117,6 +118,15 @@ final class Mailbox {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** A batch's present delivery, for a consumer that takes it. A gap among events is counted here, since nobody looked before. */
+    Delivery deliveryOf(DeliveryBatch batch) {
+        Delivery delivery = batch.delivery();
+        if (delivery instanceof Gap gap && batch.events > 0) {
+            locked(() -> backlog.count(gap));
+        }
+        return delivery;
     }
 
     /** Counts a batch's present delivery as handled, and says whether to go on with its next. Mostly it takes no lock. */

@@ -325,6 +325,7 @@ final class Outbox {
         }
         event.refusal = refusal;
         event.decided.countDown();
+        event.onDecided.run();
     }
 
     private Queue<BlockedPublish> lineOf(@Nullable ConsumerState consumer) {

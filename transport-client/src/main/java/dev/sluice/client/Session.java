@@ -76,6 +76,23 @@ public interface Session {
     }
 
     /**
+     * What names the hub in {@code via} headers. It is the same for all the hub's clients, and lasts as long as its log does.
+     * It is zero on a transport that has none, and must be known before the first delivery and before a claim is answered.
+     */
+    default long hubId() {
+        return 0;
+    }
+
+    /**
+     * Asks the hub to replace a bridge's state with what {@link BridgeState#claimedBy} makes of it, and to answer with
+     * that. It waits out cuts, and the bridge cancels the future when it gives up. A session with {@link Capability#BRIDGES}
+     * implements this and {@link #hubId}, and takes {@link BridgeStep}s from the publish queue.
+     */
+    default CompletableFuture<BridgeState> claimBridge(BridgeClaim claim) {
+        return CompletableFuture.failedFuture(Capability.BRIDGES.unsupported());
+    }
+
+    /**
      * Asks for the hub's status. The bus cancels the future when its caller gives up.
      *
      * @throws dev.sluice.SluiceException if it is known already that there will be no answer

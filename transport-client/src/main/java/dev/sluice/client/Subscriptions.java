@@ -66,6 +66,12 @@ final class Subscriptions {
         return new Handle(register(queue));
     }
 
+    Handle withStarter(SubscribeOptions options, Runnable starter) {
+        var queue = new DeliveryQueue(options, pressure);
+        queue.mailbox.consumeWith(starter);
+        return new Handle(register(queue));
+    }
+
     InboxHandle forPolling(SubscribeOptions options) {
         if (options.executor().isPresent()) {
             throw new IllegalArgumentException("an inbox takes no executor, since its caller polls; leave it out");

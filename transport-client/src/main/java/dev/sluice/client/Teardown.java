@@ -19,6 +19,7 @@ record Teardown(ClientBus bus) implements Closer.Steps {
 
     @Override
     public @Nullable SluiceException shutDown(SluiceException reason, Deadline deadline) {
+        bus.bridges.forEach(bridge -> bridge.end(reason));
         boolean failed = reason.reason() == Reason.FAILED;
         Deadline forSession = deadline.atLeast(Closer.TEARDOWN);
         Deadline forUsers = deadline.atLeast(Closer.LEAST_FOR_USERS);

@@ -4,6 +4,9 @@ import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Gap;
 import dev.sluice.core.hub.store.StoreScan;
+import dev.sluice.core.wire.Envelope;
+import dev.sluice.core.wire.GapRecord;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -92,6 +95,10 @@ public final class StoreCheck {
 
         @Override
         public boolean onEvent(byte[] envelope, long epoch) {
+            int tagAt = Envelope.tagOffset(ByteBuffer.wrap(envelope).getLong());
+            if (GapRecord.isGap(envelope[tagAt])) {
+                return listener.onDelivery(GapRecord.toGap(envelope, tagAt));
+            }
             var event = new StoredEvent(envelope, epoch);
             first = events++ == 0 ? event : first;
             last = event;

@@ -1,6 +1,7 @@
 package dev.sluice.core.session;
 
 import dev.sluice.Delivery;
+import dev.sluice.Headers;
 import dev.sluice.client.DeliveryBatch;
 import dev.sluice.core.wire.Envelope;
 
@@ -22,7 +23,12 @@ final class EventBatch extends DeliveryBatch {
 
     @Override
     protected Delivery delivery() {
-        return new ReceivedEvent(bytes, at, hubEpoch);
+        return ReceivedEvent.deliveryAt(bytes, at, hubEpoch);
+    }
+
+    @Override
+    protected String gapVia() {
+        return new ReceivedEvent(bytes, at, hubEpoch).headers().getOrDefault(Headers.VIA, "");
     }
 
     @Override

@@ -99,8 +99,8 @@ final class EventEncoder {
     }
 
     private boolean beginExtension(Extras extras) {
-        barred = !Features.has(hubFeatures, Features.HEADERS);
-        extension = barred ? null : new Extension(extras.headers()).encode();
+        barred = !Features.has(hubFeatures, extras.step() == null ? Features.HEADERS : Features.BRIDGES);
+        extension = barred ? null : new Extension(extras.headers(), extras.step()).encode();
         return !barred;
     }
 

@@ -22,6 +22,9 @@ final class HubCapabilities {
         if (Features.has(features, Features.PRESENCE)) {
             capabilities.add(Capability.PRESENCE);
         }
+        if (Features.has(features, Features.BRIDGES)) {
+            capabilities.add(Capability.BRIDGES);
+        }
         return capabilities;
     }
 

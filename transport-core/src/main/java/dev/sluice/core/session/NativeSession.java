@@ -6,6 +6,8 @@ import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.Status;
+import dev.sluice.client.BridgeClaim;
+import dev.sluice.client.BridgeState;
 import dev.sluice.client.Client;
 import dev.sluice.client.DeliveryQueue;
 import dev.sluice.client.Position;
@@ -41,6 +43,7 @@ public final class NativeSession implements Session {
     final StatusRequests statusRequests;
     final CallChannel calls;
     final OwnWatches watches = new OwnWatches();
+    final BridgeClaims bridgeClaims = new BridgeClaims();
     final SameHub sameHub = new SameHub();
     final Reconnector pull;
     final Reconnector pub;
@@ -52,6 +55,7 @@ public final class NativeSession implements Session {
     /** The features of the hub, or all of them while there is none. */
     private volatile long hubFeatures = Features.ALL;
 
+    private volatile long hubId;
     private volatile @Nullable SluiceException pullDenied;
     private volatile @Nullable SluiceException pubDenied;
 
@@ -129,6 +133,18 @@ public final class NativeSession implements Session {
     @Override
     public String cursor(Position position) {
         return new Cursor(position.epoch(), position.offset()).toString();
+    }
+
+    @Override
+    public long hubId() {
+        return hubId;
+    }
+
+    @Override
+    public CompletableFuture<BridgeState> claimBridge(BridgeClaim claim) {
+        var answer = new CompletableFuture<BridgeState>();
+        loops.writer().execute(() -> bridgeClaims.add(claim, answer));
+        return answer;
     }
 
     @Override
@@ -210,6 +226,7 @@ public final class NativeSession implements Session {
     void onWelcome(ClientLink link, Greetings.Welcome welcome) {
         maxEventSize = welcome.maxEventSize();
         hubFeatures = welcome.features();
+        hubId = welcome.hubId();
         client.flowControl().setLogSize(welcome.logSize());
         sameHub.onUp(link, welcome.hubId());
     }
@@ -234,7 +251,10 @@ public final class NativeSession implements Session {
         pullDenied = noPull;
         pubDenied = noPub;
         calls.onStanding(pullNow.up() && pubNow.up() && !sameHub.isSplit(), noPull != null ? noPull : noPub);
-        loops.writer().execute(() -> sender.deny(noPull));
+        loops.writer().execute(() -> {
+            sender.deny(noPull);
+            bridgeClaims.deny(noPull);
+        });
         loops.reader().execute(() -> denyReading(subscriptions.isConnected() ? null : noPub));
         if (!sameHub.isSplit()) {
             connectivity.onChange();

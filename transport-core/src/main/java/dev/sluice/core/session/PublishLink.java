@@ -2,6 +2,7 @@ package dev.sluice.core.session;
 
 import dev.sluice.core.client.Reconnector;
 import dev.sluice.core.io.Link;
+import dev.sluice.core.wire.BridgeFrames;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Outcomes;
 import dev.sluice.core.wire.Role;
@@ -30,6 +31,7 @@ final class PublishLink extends ClientLink {
     @Override
     void onWelcome(Greetings.Welcome welcome) {
         sender.attach(this, welcome);
+        session.bridgeClaims.attach(this, welcome.features());
     }
 
     @Override
@@ -37,6 +39,11 @@ final class PublishLink extends ClientLink {
         switch (type) {
             case Wire.ACK -> sender.onAck(Outcomes.Ack.read(body));
             case Wire.REFUSED -> sender.onRefused(Outcomes.Refused.read(body));
+            case BridgeFrames.BRIDGE_GRANTED -> session.bridgeClaims.onGranted(BridgeFrames.Granted.read(body));
+            case BridgeFrames.BRIDGE_REFUSED -> {
+                BridgeFrames.Refused refused = BridgeFrames.Refused.read(body);
+                session.bridgeClaims.onRefused(refused.id(), refused.reason());
+            }
             default -> {
                 return false;
             }
@@ -52,5 +59,6 @@ final class PublishLink extends ClientLink {
     @Override
     void onCut() {
         sender.detach();
+        session.bridgeClaims.detach();
     }
 }

@@ -1,10 +1,12 @@
 package dev.sluice.core.session;
 
+import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Payload;
 import dev.sluice.Sender;
 import dev.sluice.core.wire.Cursor;
 import dev.sluice.core.wire.Envelope;
+import dev.sluice.core.wire.GapRecord;
 import dev.sluice.syntax.Text;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -30,6 +32,15 @@ final class ReceivedEvent implements Event {
         this.bytes = bytes;
         this.at = at;
         this.epoch = epoch;
+    }
+
+    /** The event or the bridge's gap whose envelope starts at an index. */
+    static Delivery deliveryAt(byte[] bytes, int at, long epoch) {
+        long lengths = longAt(bytes, at);
+        int tagAt = at + Envelope.tagOffset(lengths);
+        return Envelope.tagLength(lengths) > 1 && GapRecord.isGap(bytes[tagAt])
+                ? GapRecord.toGap(bytes, tagAt)
+                : new ReceivedEvent(bytes, at, epoch);
     }
 
     static long longAt(byte[] bytes, int index) {

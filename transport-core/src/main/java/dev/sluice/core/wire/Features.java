@@ -16,6 +16,9 @@ public final class Features {
     /** Events with headers, in both directions. */
     public static final long HEADERS = 1 << 2;
 
+    /** Bridges' claims and steps on pull, and their gaps on pub. It needs {@link #HEADERS}. */
+    public static final long BRIDGES = 1 << 3;
+
     /** The frames of {@link CallFrames}. */
     public static final long REQUESTS = 1 << 4;
 
@@ -23,7 +26,7 @@ public final class Features {
     public static final long PRESENCE = 1 << 5;
 
     /** Every feature of this version. */
-    public static final long ALL = TRANSIT | START_TIME | HEADERS | REQUESTS | PRESENCE;
+    public static final long ALL = TRANSIT | START_TIME | HEADERS | BRIDGES | REQUESTS | PRESENCE;
 
     private Features() {}
 

@@ -61,14 +61,21 @@ final class SimHub {
         this(
                 world,
                 Map.of("logSize", "" + logSize, "maxEventSize", "" + logSize / world.pick(List.of(4, 16, 64))),
+                0,
                 logLane);
     }
 
     SimHub(World world, Map<String, String> settings) {
-        this(world, settings, line -> {});
+        this(world, settings, 0);
     }
 
-    private SimHub(World world, Map<String, String> settings, Executor logLane) {
+    /** Makes one whose first run has the epoch after this. */
+    SimHub(World world, Map<String, String> settings, long epoch) {
+        this(world, settings, epoch, line -> {});
+    }
+
+    private SimHub(World world, Map<String, String> settings, long epoch, Executor logLane) {
+        this.epoch = epoch;
         this.world = world;
         this.logLane = logLane;
         config = HubConfig.of(new Settings(settings), rulesWith(Rule.subscribe("*", "*")));
@@ -167,7 +174,12 @@ final class SimHub {
     }
 
     private static List<Rule> rulesWith(Rule subscribe) {
-        return List.of(Rule.publish("user:sim", "[!d]*"), subscribe, Rule.status("*"), Rule.serve("*", "*"));
+        return List.of(
+                Rule.publish("user:sim", "[!d]*"),
+                subscribe,
+                Rule.status("*"),
+                Rule.serve("*", "*"),
+                Rule.bridge("*", "*"));
     }
 
     private void stop(boolean gracefully) {

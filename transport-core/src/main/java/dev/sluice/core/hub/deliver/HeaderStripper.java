@@ -2,36 +2,67 @@ package dev.sluice.core.hub.deliver;
 
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.wire.Envelope;
+import dev.sluice.core.wire.GapRecord;
+import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Wire;
 import java.nio.ByteBuffer;
 
-/** Takes the headers out of one subscription's events as they are sent, for a client from before headers. */
+/**
+ * Takes the headers out of one subscription's events as they are sent, for a client from before headers. For a client from
+ * before bridges it also puts a frame in the place of each bridge's gap.
+ */
 final class HeaderStripper {
     private final EventLog log;
+    private final boolean keepsHeaders;
 
     /** The bytes before this position go out as they are. An event starts here. */
     private long plainUntil;
 
-    HeaderStripper(EventLog log) {
+    /** How many of the first range's events lie before that position. */
+    private long passed;
+
+    HeaderStripper(EventLog log, boolean keepsHeaders) {
         this.log = log;
+        this.keepsHeaders = keepsHeaders;
     }
 
-    /** Adds the next piece of the first range to a write, and says how many bytes of the log that covers. */
-    int write(int id, Ranges ranges, WriteComposer out) {
+    /**
+     * Adds the next piece of the first range to a write, and says how many bytes of the log that covers.
+     *
+     * @param count how many events the subscription has had before that range
+     */
+    int write(int id, Ranges ranges, long count, WriteComposer out) {
         long start = ranges.start();
-        plainUntil = ranges.isBegun() ? plainUntil : start;
+        if (!ranges.isBegun()) {
+            plainUntil = start;
+            passed = 0;
+        }
         long stop = Math.min(ranges.end(), start + Wire.MAX_FRAME);
-        while (plainUntil < stop && !Envelope.hasHeaders(log.page(plainUntil), log.offset(plainUntil))) {
-            plainUntil = log.endOf(plainUntil);
+        while (plainUntil < stop && isPlain(log.page(plainUntil), log.offset(plainUntil))) {
+            pass();
         }
         if (plainUntil > start) {
             return out.events(id, start, (int) (plainUntil - start));
         }
         ByteBuffer page = log.page(start);
-        long lengths = page.getLong(log.offset(start));
-        out.copy(id, Envelope.headWithoutHeaders(page, log.offset(start)));
-        plainUntil = log.endOf(start);
+        int at = log.offset(start);
+        pass();
+        if (GapRecord.isGap(page, at)) {
+            out.control(new Replies.GapFrame(id, plainUntil, count + passed));
+        } else {
+            out.copy(id, Envelope.headWithoutHeaders(page, at));
+        }
+        long lengths = page.getLong(at);
         return Envelope.size(lengths) - Envelope.payloadLength(lengths);
+    }
+
+    private boolean isPlain(ByteBuffer page, int at) {
+        return !GapRecord.isGap(page, at) && (keepsHeaders || !Envelope.hasHeaders(page, at));
+    }
+
+    private void pass() {
+        plainUntil = log.endOf(plainUntil);
+        passed++;
     }
 
     /** Takes the headers out of the events before a buffer's position. The last of them may lack part of its payload. */

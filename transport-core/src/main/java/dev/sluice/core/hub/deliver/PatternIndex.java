@@ -2,11 +2,14 @@ package dev.sluice.core.hub.deliver;
 
 import dev.sluice.core.hub.log.LogReader;
 import dev.sluice.core.hub.shared.Access;
+import dev.sluice.core.wire.GapRecord;
 import dev.sluice.syntax.Glob;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,7 @@ final class PatternIndex {
     private static final int MAX_RULES_AS_KEYS = 16;
 
     private final KeyTable<Candidate> table;
+    private final Set<Entry> entries = new LinkedHashSet<>();
     private final Consumer<Candidate> visitor = this::visit;
     private @Nullable HubSubscription[] found = new HubSubscription[16];
     private final List<Entry> expelled = new ArrayList<>();
@@ -47,6 +51,7 @@ final class PatternIndex {
     Entry add(HubSubscription subscription, TagFilter filter) {
         foundFor = -1;
         var entry = new Entry(subscription, filter);
+        entries.add(entry);
         List<Glob> rules = filter.access().receiveRules();
         boolean byRules = !filter.access().isUnrestricted()
                 && rules.size() <= MAX_RULES_AS_KEYS
@@ -69,7 +74,12 @@ final class PatternIndex {
         cost = 0;
         long sharedBefore = shared;
         shared = Math.min(MAX_SHARED_COST, shared + SHARED_COST_PER_EVENT);
-        table.visit(loaded.tag(), loaded.tagLength(), visitor);
+        if (GapRecord.isGap(loaded.tag()[0])) {
+            // A gap has patterns in place of a tag, so no key finds its subscriptions.
+            entries.forEach(entry -> visit(new Candidate(entry, null, 0)));
+        } else {
+            table.visit(loaded.tag(), loaded.tagLength(), visitor);
+        }
         slice.spend(cost);
         // A run of one tag costs one search, unless that must be paid for each time.
         foundFor = shared >= sharedBefore ? loaded.tagVersion() : -1;
@@ -92,7 +102,7 @@ final class PatternIndex {
         if (client.search != searches) {
             client.search = searches;
             client.free = FREE_COST + (long) FREE_COST_PER_TAG_BYTE * tag.tagLength();
-            client.mayRead = client.access.mayReceive(tag.tag(), tag.tagLength());
+            client.mayRead = TagFilter.mayReceive(client.access, tag.tag(), tag.tagLength());
         }
         if (entry.settledIn == searches || !client.mayRead) {
             charge(client, VISIT_COST);
@@ -189,6 +199,7 @@ final class PatternIndex {
         void remove() {
             foundFor = -1;
             slots.forEach(table::remove);
+            entries.remove(this);
         }
     }
 

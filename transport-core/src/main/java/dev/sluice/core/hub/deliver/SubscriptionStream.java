@@ -1,6 +1,7 @@
 package dev.sluice.core.hub.deliver;
 
 import dev.sluice.core.hub.log.EventLog;
+import dev.sluice.core.hub.shared.ClientIdentity;
 import dev.sluice.core.hub.store.Piece;
 import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.Features;
@@ -68,7 +69,9 @@ final class SubscriptionStream {
         probed = 0;
         sent = 0;
         credit = initialCredit;
-        stripper = subscription.owner().identity().has(Features.HEADERS) ? null : new HeaderStripper(log);
+        ClientIdentity client = subscription.owner().identity();
+        boolean headers = client.has(Features.HEADERS);
+        stripper = headers && client.has(Features.BRIDGES) ? null : new HeaderStripper(log, headers);
     }
 
     /** Takes an event that has just been counted, and says whether there is credit to send it. */
@@ -159,7 +162,7 @@ final class SubscriptionStream {
             long before = out.eventBytes();
             int step = stripper == null
                     ? out.events(id, ranges.start(), (int) (ranges.end() - ranges.start()))
-                    : stripper.write(id, ranges, out);
+                    : stripper.write(id, ranges, sentCount, out);
             told = ranges.start() + step;
             sentCount += ranges.take(step);
             sent += out.eventBytes() - before;
@@ -199,7 +202,8 @@ final class SubscriptionStream {
         }
         long limit = scanFrom == NO_SCAN ? log.tail() : Math.min(log.tail(), subscription.counted());
         long size = replay.isInsideEvent() ? room : Math.min(room, credit - sent);
-        return replay.startRead(nextUnsent(), limit, size, this::onRead);
+        boolean framesGaps = stripper != null && !replay.isInsideEvent();
+        return replay.startRead(nextUnsent(), limit, size, (piece, bytes) -> onRead(piece, bytes, framesGaps));
     }
 
     /** Whether so much is unconfirmed that its lag may be only a late report. */
@@ -231,9 +235,9 @@ final class SubscriptionStream {
     }
 
     /** Events that have expired meanwhile need nothing here, since the next update of the limits deals with them. */
-    private void onRead(Piece piece, ByteBuffer bytes) {
+    private void onRead(Piece piece, ByteBuffer bytes, boolean framesGaps) {
         long end = piece.lossStart();
-        sent += bytes.remaining();
+        long countBefore = sentCount;
         sentCount += piece.events();
         if (scanFrom == NO_SCAN) {
             subscription.onReplayed(end, piece.events());
@@ -241,7 +245,13 @@ final class SubscriptionStream {
             scanFrom = end < subscription.counted() ? end : NO_SCAN;
         }
         subscription.owner().writeNow(out -> {
-            out.copy(subscription.id(), bytes);
+            long before = out.eventBytes();
+            if (framesGaps) {
+                GapFrames.copy(subscription.id(), bytes, countBefore, out);
+            } else {
+                out.copy(subscription.id(), bytes);
+            }
+            sent += out.eventBytes() - before;
             if (!replay.isInsideEvent()) {
                 told = end;
                 out.control(new Replies.Mark(subscription.id(), end, false));

@@ -2,8 +2,11 @@ package dev.sluice.core.hub.deliver;
 
 import dev.sluice.core.hub.log.LogReader;
 import dev.sluice.core.hub.shared.Access;
+import dev.sluice.core.hub.shared.GapScope;
+import dev.sluice.core.wire.GapRecord;
 import dev.sluice.syntax.Glob;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Says which tags one subscription gets: those that its client may read and that match one of its patterns. Immutable. */
 final class TagFilter {
@@ -11,6 +14,9 @@ final class TagFilter {
 
     /** Real tags seldom make a pattern go back and try again, so this many of its characters count as one comparison. */
     private static final int CHARS_PER_UNIT = 8;
+
+    /** Comparing patterns with a bridge's gap takes them apart, which costs this much for each of their characters. */
+    private static final int GAP_COST_PER_CHAR = 64;
 
     private final List<Glob> patterns;
     private final Access access;
@@ -43,7 +49,7 @@ final class TagFilter {
     /** The rules come first, so that a tag which the client may not read costs none of its patterns. */
     boolean accepts(LogReader event, Slice slice) {
         slice.spend((long) LEAST_COST * (1 + access.receiveRules().size()));
-        if (!access.mayReceive(event.tag(), event.tagLength())) {
+        if (!mayReceive(access, event.tag(), event.tagLength())) {
             return false;
         }
         slice.spend(costOfPatterns(event));
@@ -52,10 +58,21 @@ final class TagFilter {
 
     /** The same for the tag in the first bytes of an array. Any thread may call. */
     boolean accepts(byte[] tag, int length) {
-        return access.mayReceive(tag, length) && anyPatternMatches(tag, length);
+        return mayReceive(access, tag, length) && anyPatternMatches(tag, length);
+    }
+
+    /** For a bridge's gap the rules are applied together with the patterns. */
+    static boolean mayReceive(Access access, byte[] tag, int length) {
+        return GapRecord.isGap(tag[0]) || access.mayReceive(tag, length);
     }
 
     long costOfPatterns(LogReader event) {
+        if (GapRecord.isGap(event.tag()[0])) {
+            long chars = Stream.concat(patterns.stream(), access.receiveRules().stream())
+                    .mapToLong(pattern -> pattern.toString().length())
+                    .sum();
+            return GAP_COST_PER_CHAR * (chars + event.tagLength()) + chars * event.tagLength();
+        }
         return (long) LEAST_COST * patterns.size() + (long) weight * event.tagLength();
     }
 
@@ -64,6 +81,9 @@ final class TagFilter {
     }
 
     private boolean anyPatternMatches(byte[] tag, int length) {
+        if (GapRecord.isGap(tag[0])) {
+            return GapScope.of(tag, length).reaches(patterns, access);
+        }
         for (int i = 0; i < patterns.size(); i++) {
             if (patterns.get(i).matches(tag, length)) {
                 return true;

@@ -1,11 +1,14 @@
 package dev.sluice.core.hub.ingest;
 
 import dev.sluice.Sender;
+import dev.sluice.client.BridgeStep;
 import dev.sluice.core.wire.Envelope;
 import dev.sluice.core.wire.Extension;
 import dev.sluice.core.wire.Wire;
 import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts one connection's stream into events, wherever it was split, and appends those that belong in the log. */
 final class EventParser {
@@ -23,6 +26,9 @@ final class EventParser {
 
     /** The lengths, tag and extension of an event that did not come whole, or that has an extension. */
     private ByteBuffer head = ByteBuffer.allocate(Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES);
+
+    /** The bridge's step that this event is, if it is one. */
+    private @Nullable BridgeStep bridgeStep;
 
     private int toSkip;
 
@@ -93,10 +99,11 @@ final class EventParser {
             return;
         }
         if (!partial.isOpen()) {
-            field = isExtended(head, 0)
-                    ? Envelope.encode(identity, extension(tagEnd).headers())
-                    : sender;
-            if (!judge.wants(head, Wire.PUBLISH_HEADER, tagLength, payloadLength)) {
+            Verdict verdict = judgeHead(tagLength, payloadLength);
+            if (verdict == Verdict.WAIT) {
+                return;
+            }
+            if (verdict == Verdict.SKIP) {
                 toSkip = payloadLength;
                 head.clear();
                 skip(in);
@@ -109,10 +116,29 @@ final class EventParser {
             partial.begin(headLength, payloadLength);
         }
         if (partial.fill(in) && judge.hasRoomFor(partial.size())) {
-            partial.append(field, head, Wire.PUBLISH_HEADER, tagLength);
+            if (bridgeStep == null || judge.completes(bridgeStep)) {
+                partial.append(field, head, Wire.PUBLISH_HEADER, tagLength);
+            } else {
+                partial.discard();
+            }
             head.clear();
             judge.conclude();
         }
+    }
+
+    private Verdict judgeHead(int tagLength, int payloadLength) {
+        field = sender;
+        bridgeStep = null;
+        if (isExtended(head, 0)) {
+            Extension extension = extension(Wire.PUBLISH_HEADER + tagLength);
+            field = Envelope.encode(identity, extension.headers());
+            bridgeStep = extension.step();
+            if (bridgeStep != null) {
+                return judge.judgeStep(
+                        bridgeStep, extension.headers(), head, Wire.PUBLISH_HEADER, tagLength, payloadLength);
+            }
+        }
+        return judge.wants(head, Wire.PUBLISH_HEADER, tagLength, payloadLength) ? Verdict.APPEND : Verdict.SKIP;
     }
 
     private void skip(ByteBuffer in) {
@@ -169,10 +195,29 @@ final class EventParser {
         return tagLength;
     }
 
+    /** What becomes of an event's payload. After a wait the event is judged anew. */
+    enum Verdict {
+        APPEND,
+        SKIP,
+        WAIT
+    }
+
     /** Decides what becomes of each event. Where it makes an event wait, it also stops the bytes until that may go on. */
     interface Judge {
         /** Whether the event belongs in the log. If not, its bytes are skipped. */
         boolean wants(ByteBuffer in, int tagAt, int tagLength, int payloadLength);
+
+        /** Does for a bridge's step what {@link #wants} does, and takes a step whose payload is to be skipped. */
+        Verdict judgeStep(
+                BridgeStep step,
+                Map<String, String> headers,
+                ByteBuffer in,
+                int tagAt,
+                int tagLength,
+                int payloadLength);
+
+        /** Takes a step whose event has become whole, unless its name was claimed meanwhile, and says whether it did. */
+        boolean completes(BridgeStep step);
 
         /** Whether the event may start now, taking this much memory while it is half-sent. */
         boolean admits(int size, int reservation);

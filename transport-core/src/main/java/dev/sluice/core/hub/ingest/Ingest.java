@@ -19,6 +19,7 @@ public final class Ingest implements IngestProxy {
     private final Appender appender;
     private final Gatekeeper gatekeeper;
     private final PublisherSessions sessions;
+    private final BridgeTable bridges;
 
     /**
      * Makes the reader side.
@@ -34,11 +35,12 @@ public final class Ingest implements IngestProxy {
         this.gatekeeper = new Gatekeeper(loop, hub.config(), appender, limit, wakeWriter);
         this.sessions =
                 new PublisherSessions(hub.epoch(), hub.config().maxConnections(), loop, new SessionRecords(journal));
+        this.bridges = new BridgeTable(journal, hub.config().maxConnections());
     }
 
     /** The receiver for a publisher's connection. */
     public Link.Receiver accept(Link link, ClientIdentity client) {
-        return new PublisherConnection(hub, link, loop, client, sessions, appender, journal, gatekeeper);
+        return new PublisherConnection(hub, link, loop, client, sessions, bridges, appender, journal, gatekeeper);
     }
 
     /** Has the waiting publishers checked for having died, and says whether there are any. */

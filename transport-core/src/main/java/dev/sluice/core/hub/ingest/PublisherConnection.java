@@ -2,6 +2,8 @@ package dev.sluice.core.hub.ingest;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
+import dev.sluice.client.BridgeStep;
+import dev.sluice.core.hub.ingest.EventParser.Verdict;
 import dev.sluice.core.hub.shared.Access;
 import dev.sluice.core.hub.shared.ClientIdentity;
 import dev.sluice.core.hub.shared.HubContext;
@@ -9,6 +11,7 @@ import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.core.io.Alarm;
 import dev.sluice.core.io.Link;
 import dev.sluice.core.io.Loop;
+import dev.sluice.core.wire.BridgeFrames;
 import dev.sluice.core.wire.Connection;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Outcomes;
@@ -17,6 +20,7 @@ import dev.sluice.core.wire.Wire;
 import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +39,7 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
     private final ClientIdentity client;
     private final PublisherSessions sessions;
     private final PublisherSession session;
+    private final ClientBridges bridges;
     private final Appender appender;
     private final Journal journal;
     private final Answers answers;
@@ -67,6 +72,7 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
             Loop loop,
             ClientIdentity client,
             PublisherSessions sessions,
+            BridgeTable bridgeTable,
             Appender appender,
             Journal journal,
             Gatekeeper gatekeeper) {
@@ -74,6 +80,7 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
         this.hub = hub;
         this.client = client;
         this.sessions = sessions;
+        this.bridges = new ClientBridges(bridgeTable, appender, client);
         this.appender = appender;
         this.journal = journal;
         this.answers = new Answers(this, appender, journal);
@@ -168,6 +175,35 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
         return reason == null && !repeat;
     }
 
+    /** A step's own number tells whether it is a repeat, since that outlasts the session. */
+    @Override
+    public Verdict judgeStep(
+            BridgeStep step, Map<String, String> headers, ByteBuffer in, int tagAt, int tagLength, int payloadLength) {
+        refusal = null;
+        boolean wanted = wants(in, tagAt, tagLength, payloadLength);
+        boolean isEvent = step.kind() == BridgeStep.Kind.EVENT;
+        refusal = isEvent ? refusal : null;
+        if (bridges.hasTaken(step)) {
+            return Verdict.SKIP;
+        }
+        if (number < session.taken() || !bridges.mayTake(step, access)) {
+            refusal = ClientBridges.notTaken();
+            return Verdict.SKIP;
+        }
+        if (isEvent && wanted) {
+            return Verdict.APPEND;
+        }
+        String text = StandardCharsets.UTF_8.decode(in.slice(tagAt, tagLength)).toString();
+        boolean taken = bridges.takeWithoutEvent(step, text, headers, access, size -> admits(size, 0));
+        return taken ? Verdict.SKIP : Verdict.WAIT;
+    }
+
+    @Override
+    public boolean completes(BridgeStep step) {
+        refusal = bridges.take(step) ? null : ClientBridges.notTaken();
+        return refusal == null;
+    }
+
     private @Nullable Reason refusalOfNew(ByteBuffer in, int tagAt, int tagLength, int payloadLength) {
         if (payloadLength > hub.config().maxEventSize()) {
             return Reason.TOO_LARGE;
@@ -258,6 +294,13 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
 
     @Override
     protected boolean onMessage(int type, ByteBuffer body) {
+        if (type == BridgeFrames.CLAIM_BRIDGE && !closing) {
+            access = hub.rules().refresh(access);
+            answers.send(bridges.answer(BridgeFrames.Claim.read(body), access), this::readOnSoon);
+            if (hasTooManyAnswers()) {
+                pause();
+            }
+        }
         ackDue |= type == Wire.SYNC;
         return type == Wire.SYNC;
     }

@@ -23,6 +23,9 @@ public record StateKey(int kind, long id, long item) {
     /** Why a session's event with this number was refused. */
     public static final int REFUSAL = 4;
 
+    /** Whose a bridge is, and how far it has come. */
+    public static final int BRIDGE = 5;
+
     static final int SIZE = 1 + 2 * Long.BYTES;
 
     static StateKey read(ByteBuffer in, int at) {

@@ -1,0 +1,5 @@
+package dev.sluice.tcp;
+
+import dev.sluice.contract.BridgeContract;
+
+class TlsBridgeTest extends BridgeContract implements OverTls {}

@@ -1,0 +1,5 @@
+package dev.sluice.unix;
+
+import dev.sluice.contract.BridgeContract;
+
+class BridgeTest extends BridgeContract implements UnixUnderTest {}
