@@ -1,23 +1,32 @@
 package dev.sluice.examples;
 
+import dev.sluice.Bridge;
+import dev.sluice.BridgeOptions;
 import dev.sluice.Bus;
 import dev.sluice.Event;
+import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /**
- * Runs each job in a process of its own, one at a time, and answers for a process that fails.
+ * Runs each of the master's jobs in a process of its own, one at a time, and answers for a process that fails.
  *
- * @param bus the agent's connection
- * @param address where the job's process finds the same bus
+ * @param master the connection to the master's hub
+ * @param own the connection to the hub on the agent's host
+ * @param address where the job's process finds that hub
  * @param name the agent's name, which ends its reply tags
  * @param command what starts a {@link Job}
  */
-record Agent(Bus bus, String address, String name, List<String> command) {
-    Subscription start() {
-        return bus.subscribe("job/*/run", this::run);
+record Agent(Bus master, Bus own, String address, String name, List<String> command) {
+    CompletableFuture<Subscription> takeJobs() {
+        return master.subscribeAsync(SubscribeOptions.of("job/*/run"), this::run);
+    }
+
+    Bridge returnResults() {
+        return own.bridgeTo(master, BridgeOptions.of(name, "job/*/ret/*"));
     }
 
     private void run(Event job) throws InterruptedException {
@@ -29,10 +38,10 @@ record Agent(Bus bus, String address, String name, List<String> command) {
         try {
             int exitCode = builder.start().waitFor();
             if (exitCode != 0) {
-                bus.publish(replyTag, Map.of("error", "the job exited with " + exitCode));
+                own.publish(replyTag, Map.of("error", "the job exited with " + exitCode));
             }
         } catch (IOException e) {
-            bus.publish(replyTag, Map.of("error", "the job did not start: " + e));
+            own.publish(replyTag, Map.of("error", "the job did not start: " + e));
         }
     }
 }
