@@ -11,6 +11,7 @@ import dev.sluice.Rule;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.core.wire.Cursor;
+import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
 import dev.sluice.core.wire.Role;
@@ -44,9 +45,10 @@ class BusyClientTest {
         SimSession other = client(hub, "other");
         publish(other, 20_000, i -> "job/" + i + "/ret/web");
         publish(other, 1, i -> "job/last/ret/db7");
+        world.runUntil("they are all in the log", () -> other.queue.first() == other.queue.end());
         CompletableFuture<Inbox> pings = live(other, SubscribeOptions.of("ping"));
         String[] patterns =
-                IntStream.range(0, 100).mapToObj(i -> "job/*/ret/db" + i).toArray(String[]::new);
+                IntStream.range(0, 300).mapToObj(i -> "job/*/ret/db" + i).toArray(String[]::new);
         CompletableFuture<Inbox> replay =
                 live(client(hub, "replayer"), SubscribeOptions.of(patterns).fromStart());
 
@@ -126,6 +128,24 @@ class BusyClientTest {
         assertThat(status.join().clients())
                 .flatMap(Status.Client::subscriptions)
                 .hasSize(80_001);
+    }
+
+    @Test
+    void aClientCannotQueueJobsFasterThanTheHubRunsThem() {
+        SimHub hub = new SimHub(world, Map.of());
+        var busy = new SimPeer(world, hub, Role.PUB, "busy");
+        for (int i = 0; i < 200_000; i++) {
+            busy.send(new Message.Bare(Wire.RESUMED));
+        }
+        busy.subscribe(Duration.ZERO, List.of("last"));
+        busy.awaitSubscribed();
+
+        CompletableFuture<Status> status = hub.status();
+        for (int steps = 0; steps < 50; steps++) {
+            world.advance();
+        }
+
+        assertThat(status).isDone();
     }
 
     @Test

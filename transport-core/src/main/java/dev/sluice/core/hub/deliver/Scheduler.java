@@ -16,6 +16,9 @@ final class Scheduler {
     /** What a write to a socket costs at least. */
     static final int WRITE_TURN_COST = 10_000;
 
+    /** What starting a job costs the pass's requests. It is more than a short job's steps, so that jobs cannot pile up. */
+    private static final int START_COST = 4 * STEP_COST;
+
     private final Signal signal;
     private final ArrayDeque<Subscriber> writers = new ArrayDeque<>();
     private final ArrayDeque<Runnable> pausedReaders = new ArrayDeque<>();
@@ -50,6 +53,7 @@ final class Scheduler {
 
     /** Runs a job in steps, over as many passes as it takes. A step charges its cost, and says whether another follows. */
     void start(Predicate<Slice> job) {
+        requests.spend(START_COST);
         jobs.add(job);
         wake();
     }
