@@ -7,9 +7,12 @@ import dev.sluice.syntax.Settings;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A hub's present rules, which can be replaced while it runs. Thread-safe. */
 public final class Rules {
@@ -40,14 +43,10 @@ public final class Rules {
     /** What the present rules allow a client. */
     public Access accessOf(Sender sender) {
         Edition now = edition;
-        if (now.rules.isEmpty()) {
+        if (now.isOpen()) {
             return new Access(now.number, sender, null, ANY_HOLD);
         }
-        byte[] who = Access.who(sender).getBytes(StandardCharsets.UTF_8);
-        List<Rule> applying = now.rules.stream()
-                .filter(rule -> sender.proof() != Sender.Proof.NONE && rule.who.matches(who, who.length))
-                .map(Compiled::rule)
-                .toList();
+        List<Rule> applying = sender.proof() == Sender.Proof.NONE ? List.of() : now.rulesFor(Access.who(sender));
         return new Access(now.number, sender, applying, now.capsHolds ? longestHold(applying) : ANY_HOLD);
     }
 
@@ -67,14 +66,37 @@ public final class Rules {
 
     private record Compiled(Glob who, Rule rule) {}
 
-    private record Edition(long number, List<Compiled> rules, boolean capsHolds) {
+    /** A fleet may have rules for each agent, and a loop looks up each client, so those for one identity are indexed. */
+    private record Edition(long number, Map<String, List<Rule>> byIdentity, List<Compiled> wide, boolean capsHolds) {
         static Edition of(long number, List<Rule> rules) {
+            var byIdentity = new HashMap<String, List<Rule>>();
+            var wide = new ArrayList<Compiled>();
+            for (Rule rule : rules) {
+                Glob who = Glob.compile(rule.who());
+                if (who.isLiteral()) {
+                    byIdentity
+                            .computeIfAbsent(rule.who(), unused -> new ArrayList<>())
+                            .add(rule);
+                } else {
+                    wide.add(new Compiled(who, rule));
+                }
+            }
             return new Edition(
-                    number,
-                    rules.stream()
-                            .map(rule -> new Compiled(Glob.compile(rule.who()), rule))
-                            .toList(),
-                    rules.stream().anyMatch(rule -> rule.action() == Rule.Action.HOLD));
+                    number, byIdentity, wide, rules.stream().anyMatch(rule -> rule.action() == Rule.Action.HOLD));
+        }
+
+        boolean isOpen() {
+            return byIdentity.isEmpty() && wide.isEmpty();
+        }
+
+        List<Rule> rulesFor(String identity) {
+            byte[] who = identity.getBytes(StandardCharsets.UTF_8);
+            return Stream.concat(
+                            byIdentity.getOrDefault(identity, List.of()).stream(),
+                            wide.stream()
+                                    .filter(rule -> rule.who.matches(who, who.length))
+                                    .map(Compiled::rule))
+                    .toList();
         }
     }
 }
