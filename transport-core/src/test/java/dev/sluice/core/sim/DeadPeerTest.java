@@ -3,6 +3,7 @@ package dev.sluice.core.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Event;
+import dev.sluice.Gap;
 import dev.sluice.Inbox;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.core.wire.Message;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -137,6 +139,28 @@ class DeadPeerTest {
 
         assertThat(SimSession.poll(inbox)).isInstanceOf(Event.class);
         world.runUntil("the flood goes on", () -> publisher.acknowledged() == 101);
+    }
+
+    @Test
+    void noHoldKeepsAnEventThatWasPolledSoASuccessorFromBeforeItGetsAGap() {
+        SimHub hub = hub();
+        var first = new SimSession(world, hub, Map.of("name", "auditor", "hold", "1h"));
+        CompletableFuture<Inbox> polled = first.bus.inboxAsync(SubscribeOptions.of("audit"));
+        world.runUntil("it is live", polled::isDone);
+        String cursor = polled.join().cursor();
+        var publisher = new SimPeer(world, hub, Role.PULL, "flood");
+        publisher.publish("audit", 10);
+        world.runUntil("it is polled", () -> SimSession.poll(polled) != null);
+        IntStream.range(0, 100).forEach(i -> publisher.publish("other", 10_000));
+        world.runUntil("the flood is through", () -> publisher.acknowledged() == 101);
+
+        first.crash();
+        var second = new SimSession(world, hub, Map.of("name", "auditor", "hold", "1h"));
+        CompletableFuture<Inbox> inbox =
+                second.bus.inboxAsync(SubscribeOptions.of("audit").after(cursor));
+        world.runFor(Duration.ofSeconds(5));
+
+        assertThat(SimSession.poll(inbox)).isEqualTo(new Gap(Gap.Cause.CURSOR_TOO_OLD, OptionalLong.empty()));
     }
 
     @Test
