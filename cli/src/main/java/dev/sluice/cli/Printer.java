@@ -25,6 +25,12 @@ final class Printer {
     private boolean pretty;
 
     private @Nullable Boolean coloured;
+    private boolean attempts;
+
+    /** Adds the attempt's number to each event from now on. */
+    void showAttempts() {
+        attempts = true;
+    }
 
     boolean isPretty() {
         return pretty;
@@ -32,6 +38,9 @@ final class Printer {
 
     void print(Delivery delivery, Console console) {
         Map<String, @Nullable Object> line = JsonViews.line(delivery);
+        if (attempts && delivery instanceof Event event) {
+            line.put("attempt", event.attempt());
+        }
         if (!pretty) {
             JsonWriter.write(line, false, console::part);
             console.result("");
@@ -40,8 +49,8 @@ final class Printer {
         Instant when = delivery instanceof Event timed ? timed.time() : Instant.now();
         console.part(LocalTime.ofInstant(when, ZoneId.systemDefault()).format(CLOCK) + "  ");
         if (delivery instanceof Event event) {
-            console.result(
-                    styled(Ansi.Style.bold, Text.escape(event.tag())) + "  from " + Human.sender(event.sender()));
+            console.result(styled(Ansi.Style.bold, Text.escape(event.tag())) + "  from " + Human.sender(event.sender())
+                    + (event.attempt() > 1 ? ", attempt " + event.attempt() : ""));
             event.headers().forEach((name, value) -> console.result(Text.escape(name + ": " + value)));
             Object data = line.get("data");
             if (data == null) {

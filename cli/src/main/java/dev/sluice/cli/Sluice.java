@@ -64,6 +64,7 @@ final class Sluice {
                 .addSubcommand(new PresenceCommand(console))
                 .addSubcommand(new BridgeCommand(console))
                 .addSubcommand(new StatusCommand(console))
+                .addSubcommand(new DeleteGroupCommand(console))
                 .addSubcommand(new StoreCommand(console))
                 .addSubcommand(new DemoCommand(console))
                 .addSubcommand(new CompletionCommand(console))

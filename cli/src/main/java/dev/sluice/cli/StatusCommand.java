@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
-        description = "Show a hub's traffic, log, store, clients and subscriptions.",
+        description = "Show a hub's traffic, log, store, groups, clients and subscriptions.",
         footer = {
             "  sluice status unix:/tmp/bus",
             "  sluice status unix:/tmp/bus --json | jq .traffic",

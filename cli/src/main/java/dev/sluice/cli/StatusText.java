@@ -28,6 +28,7 @@ final class StatusText {
         lines.add("log      " + Human.bytes(log.used()) + " of " + Human.bytes(log.size()) + " used, reaching back "
                 + Human.duration(log.reach()));
         status.store().ifPresent(store -> addStore(lines, store));
+        status.groups().forEach(group -> addGroup(lines, group));
         status.clients().forEach(client -> addClient(lines, client));
         if (!status.disconnects().isEmpty()) {
             lines.add("");
@@ -45,7 +46,7 @@ final class StatusText {
         for (Status.Client client : status.clients()) {
             for (Status.Feed feed : client.subscriptions()) {
                 if (feed.oldestAge().compareTo(limit) > 0) {
-                    lines.add("lagging: " + patterns(feed) + " of " + name(client) + " is "
+                    lines.add("lagging: " + patterns(feed.patterns()) + " of " + name(client) + " is "
                             + Human.duration(feed.oldestAge()) + " and " + Human.count(feed.backlog(), "event")
                             + " behind; the limit is " + Human.duration(limit));
                 }
@@ -74,6 +75,19 @@ final class StatusText {
         return String.format(Locale.ROOT, "%.2fms", time.toNanos() / 1e6);
     }
 
+    private static void addGroup(List<String> lines, Status.Group group) {
+        lines.add("");
+        lines.add("group    " + Text.quote(group.name()) + " on " + patterns(group.patterns())
+                + (group.ordered() ? ", ordered" : "") + ", "
+                + Human.count(group.members().size(), "member"));
+        lines.add("         backlog " + group.backlog() + ", redeliveries " + group.redeliveries() + ", dead letters "
+                + group.deadLetters() + ", lost " + group.lost() + (group.holding() ? ", HOLDING publishers" : ""));
+        for (Status.Member member : group.members()) {
+            lines.add("  member " + Human.sender(member.sender()) + ": " + member.inFlight() + " in flight"
+                    + (member.stuck() ? ", STUCK" : ""));
+        }
+    }
+
     private static void addClient(List<String> lines, Status.Client client) {
         lines.add("");
         lines.add("client   " + name(client) + (client.self() ? ", this command" : "")
@@ -83,7 +97,7 @@ final class StatusText {
                     .formatted(link.role(), link.peer(), socket(link.hubEnd()), socket(link.clientEnd())));
         }
         for (Status.Feed feed : client.subscriptions()) {
-            lines.add("  sub    " + patterns(feed) + ": backlog " + feed.backlog() + ", oldest "
+            lines.add("  sub    " + patterns(feed.patterns()) + ": backlog " + feed.backlog() + ", oldest "
                     + Human.duration(feed.oldestAge()) + ", lost " + feed.lost() + ", hold "
                     + Human.duration(feed.hold()) + (feed.holding() ? ", HOLDING publishers" : "")
                     + (feed.cutLoose() ? ", CUT LOOSE" : ""));
@@ -95,8 +109,8 @@ final class StatusText {
                 + (client.pid().isPresent() ? ", pid " + client.pid().getAsLong() : "");
     }
 
-    private static String patterns(Status.Feed feed) {
-        return feed.patterns().stream().map(Text::quote).collect(Collectors.joining(" "));
+    private static String patterns(List<String> patterns) {
+        return patterns.stream().map(Text::quote).collect(Collectors.joining(" "));
     }
 
     private static String socket(Status.Socket end) {

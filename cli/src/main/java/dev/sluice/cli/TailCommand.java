@@ -5,6 +5,7 @@ import dev.sluice.Capability;
 import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Inbox;
+import dev.sluice.Membership;
 import dev.sluice.SluiceException;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.cli.io.Console;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,6 +35,7 @@ import picocli.CommandLine.Parameters;
             "  sluice tail unix:/tmp/bus 'job/*/ret/*' --count 3 --timeout 5s",
             "  sluice tail unix:/tmp/bus --from start --hold 1h > events.jsonl",
             "  sluice tail unix:/tmp/bus 'job/*' --since 2h",
+            "  sluice tail unix:/tmp/bus 'job/*' --group workers",
             "  sluice tail salt:/var/run/salt/master 'salt/job/*'"
         })
 final class TailCommand implements Callable<Integer> {
@@ -70,8 +73,11 @@ final class TailCommand implements Callable<Integer> {
     @Option(
             names = "--hold",
             paramLabel = "TIME",
-            description = "Let publishers wait this long when it falls behind. The default is 0: it slows nobody.")
+            description = "Let publishers wait this long when it falls behind. The default is 0, or with --group 1m.")
     private @Nullable Duration hold;
+
+    @Mixin
+    private GroupFlags groupFlags = new GroupFlags();
 
     @Mixin
     private Printer printer = new Printer();
@@ -92,7 +98,12 @@ final class TailCommand implements Callable<Integer> {
         }
         Address parsed = Address.parse(address, Map.of());
         Settings settings = parsed.settings();
-        SubscribeOptions options = subscription(settings);
+        Membership membership = groupFlags.membership();
+        if (membership != null) {
+            return callAsMember(parsed, membership);
+        }
+        SubscribeOptions options =
+                subscription().withHold(hold == null ? settings.duration("hold", Duration.ZERO) : hold);
         try (Bus bus = Bus.connect(address);
                 Inbox inbox = open(bus, options, settings.flag("lazy"))) {
             console.note("listening on " + parsed);
@@ -105,9 +116,26 @@ final class TailCommand implements Callable<Integer> {
         }
     }
 
-    private SubscribeOptions subscription(Settings settings) {
-        SubscribeOptions options = (patterns == null ? SubscribeOptions.of("*") : SubscribeOptions.of(patterns))
-                .withHold(hold == null ? settings.duration("hold", Duration.ZERO) : hold);
+    private int callAsMember(Address parsed, Membership membership) throws InterruptedException {
+        SubscribeOptions options =
+                hold == null ? subscription() : subscription().withHold(hold);
+        printer.showAttempts();
+        Consumer<Delivery> printAndFlush = delivery -> {
+            print(delivery);
+            console.flush();
+        };
+        try (Bus bus = Bus.connect(address);
+                var member = new PrintingMember(printAndFlush, this::wantsMore)) {
+            member.join(
+                    bus, membership, persistent(bus, options), parsed.settings().flag("lazy"));
+            console.note("listening on " + parsed);
+            boolean signalled = member.follow(timeout);
+            return wantsMore() ? reportEarlyEnd("", signalled) : Exit.OK;
+        }
+    }
+
+    private SubscribeOptions subscription() {
+        SubscribeOptions options = patterns == null ? SubscribeOptions.of("*") : SubscribeOptions.of(patterns);
         if (from == null) {
             return since == null ? options : options.since(since);
         }
@@ -115,11 +143,15 @@ final class TailCommand implements Callable<Integer> {
     }
 
     private static Inbox open(Bus bus, SubscribeOptions asked, boolean lazy) throws InterruptedException {
-        SubscribeOptions options = bus.supports(Capability.RETRY_WHEN_REFUSED) ? asked.retryWhenRefused() : asked;
+        SubscribeOptions options = persistent(bus, asked);
         return lazy ? await(bus.inboxAsync(options)) : bus.inbox(options);
     }
 
-    private static Inbox await(CompletableFuture<Inbox> opening) throws InterruptedException {
+    private static SubscribeOptions persistent(Bus bus, SubscribeOptions asked) {
+        return bus.supports(Capability.RETRY_WHEN_REFUSED) ? asked.retryWhenRefused() : asked;
+    }
+
+    static <S> S await(CompletableFuture<S> opening) throws InterruptedException {
         try {
             return opening.get();
         } catch (ExecutionException e) {

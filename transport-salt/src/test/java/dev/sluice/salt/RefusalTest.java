@@ -9,6 +9,7 @@ import dev.sluice.Bus;
 import dev.sluice.Event;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
+import dev.sluice.Membership;
 import dev.sluice.Payload;
 import dev.sluice.RawString;
 import dev.sluice.SluiceException.Reason;
@@ -72,6 +73,9 @@ class RefusalTest {
             assertFails(Reason.UNSUPPORTED, () -> bus.inbox(all.after("1-1-1"))).hasMessageContaining("no log");
             assertFails(Reason.UNSUPPORTED, () -> bus.inbox(all.withHold(Duration.ofSeconds(1))))
                     .hasMessageContaining("cannot be held");
+            assertFails(Reason.UNSUPPORTED, () -> bus.join(Membership.of("g"), all, event -> {}))
+                    .hasMessageContaining("groups");
+            assertFails(Reason.UNSUPPORTED, () -> bus.deleteGroup("g")).hasMessageContaining("groups");
             assertFails(Reason.UNSUPPORTED, bus::status).hasMessageContaining("no status");
             assertFails(Reason.UNSUPPORTED, () -> bus.request("t", Payload.of(Map.of()), Duration.ofHours(1)))
                     .hasMessageContaining("requests");

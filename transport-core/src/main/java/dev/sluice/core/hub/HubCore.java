@@ -8,6 +8,7 @@ import dev.sluice.core.hub.ingest.Ingest;
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.hub.shared.ClientIdentity;
 import dev.sluice.core.hub.shared.ConnectionRegistry;
+import dev.sluice.core.hub.shared.DeadLetter;
 import dev.sluice.core.hub.shared.HubConfig;
 import dev.sluice.core.hub.shared.HubContext;
 import dev.sluice.core.hub.shared.IngestProxy;
@@ -168,6 +169,11 @@ public final class HubCore {
         @Override
         public void grant(ClientIdentity.Key client, Claim claim) {
             ingest.grant(client, claim);
+        }
+
+        @Override
+        public void append(DeadLetter letter, Runnable then) {
+            ingest.append(letter, then);
         }
     }
 }

@@ -25,6 +25,9 @@ final class HubCapabilities {
         if (Features.has(features, Features.BRIDGES)) {
             capabilities.add(Capability.BRIDGES);
         }
+        if (Features.has(features, Features.GROUPS)) {
+            capabilities.add(Capability.GROUPS);
+        }
         return capabilities;
     }
 

@@ -40,6 +40,7 @@ public final class NativeSession implements Session {
     final ClaimSender claims;
     final EventSender sender;
     final SubscriptionTable subscriptions;
+    final MemberTable members;
     final StatusRequests statusRequests;
     final CallChannel calls;
     final OwnWatches watches = new OwnWatches();
@@ -70,6 +71,7 @@ public final class NativeSession implements Session {
         this.sender = new EventSender(client.publishQueue(), loops.writer(), claims);
         this.calls = new CallChannel(loops.reader());
         this.subscriptions = new SubscriptionTable(loops.reader());
+        this.members = new MemberTable(loops.reader());
         // Reporting first makes the status show this client's own subscriptions as they are now.
         this.statusRequests = new StatusRequests(subscriptions::reportAll);
         this.pull = new Reconnector(
@@ -121,13 +123,25 @@ public final class NativeSession implements Session {
     @Override
     public void subscribe(DeliveryQueue queue) {
         throwIfSet(pubDenied);
+        if (queue.membership().isPresent()) {
+            var member = new ClientMember(client, loops.reader(), members, queue);
+            execute(() -> members.add(member));
+            return;
+        }
         var subscription = new ClientSubscription(client, loops.reader(), subscriptions, queue);
         execute(() -> subscriptions.add(subscription));
     }
 
     @Override
     public void unsubscribe(DeliveryQueue queue) {
-        execute(() -> subscriptions.remove(queue));
+        execute(queue.membership().isPresent() ? () -> members.remove(queue) : () -> subscriptions.remove(queue));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> deleteGroup(String name) {
+        var answer = new CompletableFuture<Boolean>();
+        execute(() -> members.delete(name, answer));
+        return answer;
     }
 
     @Override
@@ -203,6 +217,7 @@ public final class NativeSession implements Session {
         var bye = new SluiceException(Reason.CLOSED, "the client closed");
         long nanos = timeout.toNanos();
         return CompletableFuture.allOf(pull.stop(nanos, () -> sender.close(bye, nanos)), pub.stop(nanos, () -> {
+            members.flush();
             subscriptions.close(bye, nanos);
             denyReading(new SluiceException(Reason.CLOSED, "the bus is closed"));
         }));
@@ -233,6 +248,7 @@ public final class NativeSession implements Session {
 
     private void denyReading(@Nullable SluiceException reason) {
         subscriptions.deny(reason);
+        members.deny(reason);
         statusRequests.deny(reason);
         watches.deny(reason);
     }

@@ -5,6 +5,7 @@ import dev.sluice.core.io.Link;
 import dev.sluice.core.wire.CallFrames;
 import dev.sluice.core.wire.Features;
 import dev.sluice.core.wire.Greetings;
+import dev.sluice.core.wire.GroupFrames;
 import dev.sluice.core.wire.Message;
 import dev.sluice.core.wire.PresenceFrames;
 import dev.sluice.core.wire.Replies;
@@ -34,6 +35,7 @@ final class SubscribeLink extends ClientLink {
     @Override
     void onWelcome(Greetings.Welcome welcome) {
         subscriptions.attach(this, welcome);
+        session.members.attach(this, welcome);
         session.statusRequests.attach(this);
         session.calls.attach(link, welcome);
         session.watches.attach(this, welcome);
@@ -59,6 +61,10 @@ final class SubscribeLink extends ClientLink {
         }
         if (PresenceFrames.includes(type)) {
             session.watches.onMessage(type, body);
+            return true;
+        }
+        if (GroupFrames.includes(type)) {
+            session.members.onMessage(type, body);
             return true;
         }
         switch (type) {
@@ -116,6 +122,7 @@ final class SubscribeLink extends ClientLink {
 
     @Override
     protected void onBatchEnd() {
+        session.members.postAll();
         subscriptions.postAll();
     }
 
@@ -129,6 +136,7 @@ final class SubscribeLink extends ClientLink {
     @Override
     void onCut() {
         subscriptions.detach();
+        session.members.detach();
         session.statusRequests.detach();
         session.calls.detach();
         session.watches.detach();

@@ -25,8 +25,11 @@ public final class Features {
     /** The frames of {@link PresenceFrames}. */
     public static final long PRESENCE = 1 << 5;
 
+    /** The frames of {@link GroupFrames}. */
+    public static final long GROUPS = 1 << 6;
+
     /** Every feature of this version. */
-    public static final long ALL = TRANSIT | START_TIME | HEADERS | BRIDGES | REQUESTS | PRESENCE;
+    public static final long ALL = TRANSIT | START_TIME | HEADERS | BRIDGES | REQUESTS | PRESENCE | GROUPS;
 
     private Features() {}
 

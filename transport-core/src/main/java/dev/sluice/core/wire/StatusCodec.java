@@ -37,6 +37,9 @@ public final class StatusCodec {
                 Map.entry("clients", each(status.clients(), StatusCodec::fromClient)),
                 Map.entry("disconnects", each(status.disconnects(), StatusCodec::fromDisconnect))));
         status.store().ifPresent(store -> map.put("store", fromStore(store)));
+        if (!status.groups().isEmpty()) {
+            map.put("groups", each(status.groups(), StatusCodec::fromGroup));
+        }
         return Payload.of(map).toByteArray();
     }
 
@@ -59,7 +62,47 @@ public final class StatusCodec {
                         map.getLong("logSize"), map.getLong("logUsed"), Duration.ofMillis(map.getLong("logReachMs"))),
                 maps(map, "clients", StatusCodec::toClient),
                 maps(map, "disconnects", StatusCodec::toDisconnect),
-                map.containsKey("store") ? Optional.of(toStore(map.getMap("store"))) : Optional.empty());
+                map.containsKey("store") ? Optional.of(toStore(map.getMap("store"))) : Optional.empty(),
+                map.containsKey("groups") ? maps(map, "groups", StatusCodec::toGroup) : List.of());
+    }
+
+    private static Map<String, Object> fromGroup(Status.Group group) {
+        return Map.of(
+                "name", group.name(),
+                "patterns", group.patterns(),
+                "ordered", group.ordered(),
+                "members", each(group.members(), StatusCodec::fromMember),
+                "backlog", group.backlog(),
+                "redeliveries", group.redeliveries(),
+                "deadLetters", group.deadLetters(),
+                "lost", group.lost(),
+                "holding", group.holding());
+    }
+
+    private static Status.Group toGroup(Data map) {
+        return new Status.Group(
+                map.getString("name"),
+                each(map.getList("patterns"), String::valueOf),
+                map.getBoolean("ordered"),
+                maps(map, "members", StatusCodec::toMember),
+                map.getLong("backlog"),
+                map.getLong("redeliveries"),
+                map.getLong("deadLetters"),
+                map.getLong("lost"),
+                map.getBoolean("holding"));
+    }
+
+    private static Map<String, Object> fromMember(Status.Member member) {
+        return Map.of(
+                "sender", Envelope.encode(member.sender()), "inFlight", member.inFlight(), "stuck", member.stuck());
+    }
+
+    private static Status.Member toMember(Data map) {
+        byte[] sender = map.getBytes("sender");
+        return new Status.Member(
+                Envelope.decodeSender(sender, 0, sender.length),
+                (int) map.getLong("inFlight"),
+                map.getBoolean("stuck"));
     }
 
     private static Map<String, Object> fromStore(Status.Store store) {

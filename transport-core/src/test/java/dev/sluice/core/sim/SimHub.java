@@ -179,7 +179,8 @@ final class SimHub {
                 subscribe,
                 Rule.status("*"),
                 Rule.serve("*", "*"),
-                Rule.bridge("*", "*"));
+                Rule.bridge("*", "*"),
+                Rule.group("*", "*"));
     }
 
     private void stop(boolean gracefully) {

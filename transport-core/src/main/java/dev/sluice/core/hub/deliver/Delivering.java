@@ -24,6 +24,7 @@ public final class Delivering {
     private final Pacing pacing;
     private final Subscribers subscribers;
     private final SubscribeRequests requests;
+    private final Groups groups;
     private final StatusReports reports;
     private final Calls calls;
     private final PresenceWatches watches;
@@ -50,7 +51,8 @@ public final class Delivering {
         this.requests = new SubscribeRequests(hub, parts, subscribers, notices);
         this.calls = new Calls(hub, parts);
         this.watches = new PresenceWatches(hub, parts);
-        this.reports = new StatusReports(hub, parts, subscribers, workers);
+        this.groups = new Groups(hub, parts, ingest, new RateLimitedLog("hub.groups", logLines));
+        this.reports = new StatusReports(hub, parts, subscribers, groups, workers);
     }
 
     /** The limits that it sets for the reader loop. */
@@ -61,7 +63,7 @@ public final class Delivering {
     /** The receiver for a subscriber's connection. It belongs to the writer loop. */
     public Link.Receiver accept(Link link, ClientIdentity client) {
         return new SubscriberConnection(
-                hub, link, loop, client, scheduler, subscribers, requests, reports, calls, watches);
+                hub, link, loop, client, scheduler, subscribers, groups, requests, reports, calls, watches);
     }
 
     /** Says that the log has grown, a publisher has begun to wait, or the rules have changed. */
@@ -76,7 +78,10 @@ public final class Delivering {
 
     /** Says that the log has its last event. Each subscriber's connection closes once it has been sent everything. */
     public void drain() {
-        loop.execute(() -> router.afterRouting(subscribers::drain));
+        loop.execute(() -> router.afterRouting(() -> {
+            groups.drain();
+            subscribers.drain();
+        }));
         wake();
     }
 
@@ -96,16 +101,18 @@ public final class Delivering {
         calls.applyRules();
         watches.applyRules();
         catchUp.count();
+        groups.serve();
         scheduler.runQueued();
         pacing.update();
         // After the update, so that the store keeps what a new replay is about to read.
         reads.dispatch();
-        if (router.hasWork() || catchUp.hasWork() || reads.hasWork() || scheduler.hasWork()) {
+        if (router.hasWork() || catchUp.hasWork() || groups.hasWork() || reads.hasWork() || scheduler.hasWork()) {
             scheduler.wake();
         }
     }
 
     private void refreshCursors() {
+        groups.refresh();
         scheduler.forEach(subscribers.all(), Subscriber::refreshCursors, () -> {});
     }
 

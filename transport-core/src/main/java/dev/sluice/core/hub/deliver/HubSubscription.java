@@ -3,7 +3,6 @@ package dev.sluice.core.hub.deliver;
 import dev.sluice.SluiceException;
 import dev.sluice.Status;
 import dev.sluice.core.hub.flow.Hold;
-import dev.sluice.core.hub.flow.Lagging;
 import dev.sluice.core.hub.log.LogReader;
 import dev.sluice.core.hub.shared.Access;
 import dev.sluice.core.hub.shared.Refusals;
@@ -13,6 +12,7 @@ import dev.sluice.syntax.Glob;
 import dev.sluice.syntax.Text;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>While it is in the index, the router hands it each new event. Otherwise it looks for its events itself, a slice at a
  * time, until it has reached the router and joins the index. Events that are only in the store are counted as they are sent.
  */
-final class HubSubscription implements Lagging {
+final class HubSubscription extends Follower {
     private static final int LOAD_COST = 16;
 
     private final int id;
@@ -49,9 +49,6 @@ final class HubSubscription implements Lagging {
 
     /** Whether it is in its owner's queue of subscriptions with something to send. */
     boolean queued;
-
-    /** Whether flow control has it among the subscriptions that need part of the log. */
-    boolean tracked;
 
     HubSubscription(int id, Subscriber owner, Parts parts, TagFilter filter, Hold hold) {
         this.id = id;
@@ -133,14 +130,14 @@ final class HubSubscription implements Lagging {
         }
     }
 
-    /** Takes a matching event from the router. */
+    @Override
     void offer(long start, long end) {
         if (start >= scanned) {
             count(start, end);
         }
     }
 
-    /** Goes on by itself from the event that is being routed. */
+    @Override
     void leaveIndex() {
         countFrom(counted(), false);
     }
@@ -158,7 +155,7 @@ final class HubSubscription implements Lagging {
         scanned = scan(scanned, routed, slice, this::count);
         if (scanned >= routed) {
             slice.spend((long) Scheduler.STEP_COST * filter.patterns().size());
-            entry = parts.router().add(this);
+            entry = parts.router().add(this, filter);
             // A closing hub waits for this before it says goodbye.
             owner.askForTurn();
         }
@@ -227,7 +224,7 @@ final class HubSubscription implements Lagging {
         parts.pacing().onProgress(this);
     }
 
-    /** Is told, while its bytes are still there, that the log is about to drop everything before a position. */
+    @Override
     void beforeEviction(long tail) {
         if (!backlog.isEmpty() && floor() < tail) {
             clientQueue.onDropped(parts.log().millisOf(floorInMemory()));
@@ -237,7 +234,7 @@ final class HubSubscription implements Lagging {
         }
     }
 
-    /** Is told that the oldest events are gone for good, and says whether it has lost any. */
+    @Override
     boolean afterLoss() {
         long oldest = parts.history().oldest();
         backlog.evict(oldest);
@@ -263,10 +260,26 @@ final class HubSubscription implements Lagging {
     }
 
     /** Asks the client for a report, if its lag may be only that it has sent none. */
+    @Override
     void probe() {
         if (stream.wantsProbe()) {
             owner.enqueue(this);
         }
+    }
+
+    @Override
+    PatternIndex.ClientSearch search() {
+        return owner.search();
+    }
+
+    @Override
+    void forEachClient(Consumer<ClientFlow> action) {
+        action.accept(owner.flow());
+    }
+
+    @Override
+    void onOverfull() {
+        owner.flow().onOverfull(id);
     }
 
     /** Ends it at once. {@link #release} must follow. */
@@ -336,7 +349,7 @@ final class HubSubscription implements Lagging {
                 hold.isExpired(parts.loop().nanoTime()));
     }
 
-    /** Which it is, for people. */
+    @Override
     String label() {
         List<Glob> patterns = filter.patterns();
         return "subscription " + Text.quote(patterns.get(0).toString()) + (patterns.size() > 1 ? " and more" : "")
@@ -368,7 +381,7 @@ final class HubSubscription implements Lagging {
         release();
         scanned = position;
         if (inIndex) {
-            entry = parts.router().add(this);
+            entry = parts.router().add(this, filter);
         } else {
             parts.catchUp().add(this);
             parts.pacing().track(this);

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Gives the flow policy its inputs, and carries out what it decides: limits, pressures, eviction and log lines. */
-final class Pacing implements FlowPolicy.Listener<HubSubscription> {
+final class Pacing implements FlowPolicy.Listener<Follower> {
     private final Loop loop;
     private final EventLog log;
     private final History history;
@@ -27,12 +27,12 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
     private final IngestProxy ingest;
     private final RateLimitedLog notices;
     private final Thresholds thresholds;
-    private final FlowPolicy<HubSubscription> policy;
+    private final FlowPolicy<Follower> policy;
     private final AppendLimit appendLimit;
     private final Alarm due;
 
     /** The subscriptions that may need part of the log. */
-    private final List<HubSubscription> tracked = new ArrayList<>();
+    private final List<Follower> tracked = new ArrayList<>();
 
     /** The clients that are under pressure, or have a claim or a throttle. */
     private final Set<ClientFlow> active = new LinkedHashSet<>();
@@ -79,12 +79,12 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
         return policy.expiredHolds();
     }
 
-    boolean isWaitingFor(HubSubscription subscription) {
+    boolean isWaitingFor(Follower subscription) {
         return policy.isWaitingFor(subscription, router.routed(), loop.nanoTime());
     }
 
     /** Is told that a subscription needs part of the log. */
-    void track(HubSubscription subscription) {
+    void track(Follower subscription) {
         if (!subscription.tracked) {
             subscription.tracked = true;
             tracked.add(subscription);
@@ -97,7 +97,7 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
         scheduler.wake();
     }
 
-    void onProgress(HubSubscription subscription) {
+    void onProgress(Follower subscription) {
         if (subscription.unhandledFrom() != Lagging.NOTHING) {
             track(subscription);
         }
@@ -145,24 +145,24 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
     }
 
     @Override
-    public void onLongWait(HubSubscription subscription) {
+    public void onLongWait(Follower subscription) {
         notices.warn("The " + subscription.label() + " has fallen behind: publishers have waited "
                 + Deadline.spell(Thresholds.LONG_WAIT) + " for it, and will for its hold of "
                 + Deadline.spell(subscription.hold().length()));
     }
 
     @Override
-    public void onExpired(HubSubscription subscription, boolean overfull) {
+    public void onExpired(Follower subscription, boolean overfull) {
         Hold hold = subscription.hold();
         notices.warn("The " + subscription.label() + " has fallen behind: it did not advance " + thresholds.stride()
                 + " bytes within its hold of " + Deadline.spell(hold.length())
                 + ". Publishers no longer wait for it, so it may lose events");
         if (overfull && hold.republishes()) {
-            subscription.owner().flow().onOverfull(subscription.id());
+            subscription.onOverfull();
         }
     }
 
-    private static boolean untrackIfDone(HubSubscription subscription) {
+    private static boolean untrackIfDone(Follower subscription) {
         subscription.tracked =
                 subscription.unreceivedFrom() != Lagging.NOTHING || subscription.unhandledFrom() != Lagging.NOTHING;
         if (!subscription.tracked) {
@@ -173,12 +173,13 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
 
     private void tellClients(Limits limits) {
         for (int i = 0; i < tracked.size(); i++) {
-            HubSubscription subscription = tracked.get(i);
+            Follower subscription = tracked.get(i);
             subscription.probe();
             if (subscription.hold().pressure() > 0) {
-                ClientFlow client = subscription.owner().flow();
-                client.onPressure(subscription.hold());
-                active.add(client);
+                subscription.forEachClient(client -> {
+                    client.onPressure(subscription.hold());
+                    active.add(client);
+                });
             }
         }
         if (!active.isEmpty()) {
@@ -212,7 +213,7 @@ final class Pacing implements FlowPolicy.Listener<HubSubscription> {
 
     private void tellOfLoss() {
         for (int i = 0; i < tracked.size(); i++) {
-            HubSubscription subscription = tracked.get(i);
+            Follower subscription = tracked.get(i);
             if (subscription.afterLoss() && subscription.hold().setBehind(true)) {
                 notices.warn("The " + subscription.label()
                         + " has fallen behind the whole log and is losing events; speed it up, or give it a hold");

@@ -3,6 +3,7 @@ package dev.sluice.core.hub.deliver;
 import dev.sluice.core.hub.log.LogReader;
 import dev.sluice.core.hub.shared.Access;
 import dev.sluice.core.wire.GapRecord;
+import dev.sluice.runtime.DeadLetters;
 import dev.sluice.syntax.Glob;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +32,7 @@ final class PatternIndex {
     private final KeyTable<Candidate> table;
     private final Set<Entry> entries = new LinkedHashSet<>();
     private final Consumer<Candidate> visitor = this::visit;
-    private @Nullable HubSubscription[] found = new HubSubscription[16];
+    private @Nullable Follower[] found = new Follower[16];
     private final List<Entry> expelled = new ArrayList<>();
     private int foundCount;
 
@@ -48,12 +49,13 @@ final class PatternIndex {
     }
 
     /** A tag must match both a pattern and a rule, so the subscription is filed under whichever say more about it. */
-    Entry add(HubSubscription subscription, TagFilter filter) {
+    Entry add(Follower subscription, TagFilter filter) {
         foundFor = -1;
         var entry = new Entry(subscription, filter);
         entries.add(entry);
         List<Glob> rules = filter.access().receiveRules();
         boolean byRules = !filter.access().isUnrestricted()
+                && filter.patterns().stream().noneMatch(DeadLetters::maySelectAny)
                 && rules.size() <= MAX_RULES_AS_KEYS
                 && leastLiteralText(rules) > leastLiteralText(filter.patterns());
         for (Glob glob : byRules ? rules : filter.patterns()) {
@@ -91,7 +93,7 @@ final class PatternIndex {
     }
 
     /** One of the subscriptions that the last search found. */
-    HubSubscription found(int index) {
+    Follower found(int index) {
         return Objects.requireNonNull(found[index]);
     }
 
@@ -126,7 +128,9 @@ final class PatternIndex {
         charge(
                 entry.client,
                 pattern == null ? entry.filter.costOfPatterns(tag) : TagFilter.cost(candidate.weight, tag));
-        return pattern == null ? entry.filter.anyPatternMatches(tag) : pattern.matches(tag.tag(), tag.tagLength());
+        return pattern == null
+                ? entry.filter.anyPatternMatches(tag)
+                : DeadLetters.selects(pattern, tag.tag(), tag.tagLength());
     }
 
     private boolean canPay(ClientSearch client) {
@@ -181,7 +185,7 @@ final class PatternIndex {
 
     /** One subscription in the index. */
     final class Entry {
-        private final HubSubscription subscription;
+        private final Follower subscription;
         private final TagFilter filter;
         private final ClientSearch client;
         private final List<KeyTable.Slot<Candidate>> slots = new ArrayList<>(1);
@@ -189,10 +193,10 @@ final class PatternIndex {
         /** The last search that found or expelled it, so that its other patterns are not tried. */
         private long settledIn = -1;
 
-        private Entry(HubSubscription subscription, TagFilter filter) {
+        private Entry(Follower subscription, TagFilter filter) {
             this.subscription = subscription;
             this.filter = filter;
-            this.client = subscription.owner().search();
+            this.client = subscription.search();
         }
 
         /** Takes the subscription out of the index. */

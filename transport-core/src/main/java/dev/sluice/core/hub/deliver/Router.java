@@ -53,8 +53,8 @@ final class Router {
     }
 
     /** Starts handing a subscription the events that are routed from now on. */
-    PatternIndex.Entry add(HubSubscription subscription) {
-        return index.add(subscription, subscription.filter());
+    PatternIndex.Entry add(Follower subscription, TagFilter filter) {
+        return index.add(subscription, filter);
     }
 
     /** Runs a task, in a pass, once everything that has been accepted so far is routed. */

@@ -29,6 +29,7 @@ final class StatusReports {
     private final HubContext hub;
     private final Parts parts;
     private final Subscribers subscribers;
+    private final Groups groups;
     private final Executor workers;
     private final List<CompletableFuture<Status>> futures = new ArrayList<>();
     private final Set<SubscriberConnection> asking = new LinkedHashSet<>();
@@ -36,10 +37,11 @@ final class StatusReports {
     private final Set<SubscriberConnection> unread = new LinkedHashSet<>();
     private boolean busy;
 
-    StatusReports(HubContext hub, Parts parts, Subscribers subscribers, Executor workers) {
+    StatusReports(HubContext hub, Parts parts, Subscribers subscribers, Groups groups, Executor workers) {
         this.hub = hub;
         this.parts = parts;
         this.subscribers = subscribers;
+        this.groups = groups;
         this.workers = workers;
     }
 
@@ -70,10 +72,11 @@ final class StatusReports {
         futures.clear();
         beingAnswered.addAll(asking);
         asking.clear();
-        parts.router().afterRouting(() -> new StatusSnapshot(hub, parts).gather(subscribers.all(), snapshot -> {
-            local.forEach(answer -> answer.complete(snapshot.statusFor(null)));
-            answerNext(snapshot);
-        }));
+        parts.router()
+                .afterRouting(() -> new StatusSnapshot(hub, parts).gather(subscribers.all(), groups.all(), snapshot -> {
+                    local.forEach(answer -> answer.complete(snapshot.statusFor(null)));
+                    answerNext(snapshot);
+                }));
         parts.scheduler().wake();
     }
 

@@ -20,6 +20,7 @@ final class StatusSnapshot {
     private final HubContext hub;
     private final Parts parts;
     private final Map<ClientIdentity.Key, Row> rows = new LinkedHashMap<>();
+    private final List<Status.Group> groups = new ArrayList<>();
     private final Duration uptime;
     private final Status.Traffic traffic;
     private final Status.Log log;
@@ -38,14 +39,15 @@ final class StatusSnapshot {
         hub.connections().clients().forEach(client -> rowOf(client).connections.add(client.connection()));
     }
 
-    /** Adds these clients' subscriptions over the next passes, and then hands itself on. */
-    void gather(List<Subscriber> subscribers, Consumer<StatusSnapshot> then) {
+    /** Adds these clients' subscriptions and these groups over the next passes, and then hands itself on. */
+    void gather(List<Subscriber> subscribers, List<Group> allGroups, Consumer<StatusSnapshot> then) {
         var subscriptions = new ArrayList<HubSubscription>();
         for (Subscriber subscriber : subscribers) {
             rowOf(subscriber.identity());
             subscriptions.addAll(subscriber.subscriptions());
         }
-        parts.scheduler().forEach(subscriptions, this::add, () -> then.accept(this));
+        parts.scheduler().forEach(subscriptions, this::add, () -> parts.scheduler()
+                .forEach(allGroups, this::addGroup, () -> then.accept(this)));
     }
 
     /** The status as this client sees it, or with null as the hub's owner does. */
@@ -67,7 +69,8 @@ final class StatusSnapshot {
                 log,
                 clients,
                 disconnects,
-                Optional.ofNullable(hub.store()).map(Store::status));
+                Optional.ofNullable(hub.store()).map(Store::status),
+                Collections.unmodifiableList(groups));
     }
 
     private void add(HubSubscription subscription, Slice slice) {
@@ -75,6 +78,10 @@ final class StatusSnapshot {
         rowOf(subscription.owner().identity())
                 .subscriptions
                 .add(subscription.status(parts.loop().epochMillis()));
+    }
+
+    private void addGroup(Group group, Slice slice) {
+        groups.add(group.status(slice));
     }
 
     private Row rowOf(ClientIdentity client) {

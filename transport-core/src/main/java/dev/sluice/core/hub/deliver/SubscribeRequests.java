@@ -118,7 +118,7 @@ final class SubscribeRequests {
         }
     }
 
-    private static SluiceException denial(Access access, List<Glob> denied) {
+    static SluiceException denial(Access access, List<Glob> denied) {
         return access.denied("subscribe to " + Text.quote(denied.get(0).toString())
                 + (denied.size() > 1 ? " and " + (denied.size() - 1) + " more" : ""));
     }

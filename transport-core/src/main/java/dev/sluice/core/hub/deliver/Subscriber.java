@@ -93,6 +93,9 @@ final class Subscriber {
         if (!access.longestHold().equals(before.longestHold())) {
             subscriptions.values().forEach(subscription -> registry.capHold(subscription, access.longestHold()));
         }
+        if (access != before && connection != null) {
+            connection.members.setAccess(access);
+        }
         return access;
     }
 
@@ -232,6 +235,7 @@ final class Subscriber {
             return;
         }
         WriteComposer out = registry.composer();
+        target.members.write(out, slice);
         for (int i = 0;
                 i < WRITES_PER_TURN && !ready.isEmpty() && target.isWritable() && (i == 0 || !slice.isSpent());
                 i++) {
@@ -251,7 +255,9 @@ final class Subscriber {
             if (target.isWritable()) {
                 askForTurn();
             }
-        } else if (registry.isDraining() && subscriptions.values().stream().noneMatch(HubSubscription::hasUnsent)) {
+        } else if (registry.isDraining()
+                && !target.members.hasWorkLeft()
+                && subscriptions.values().stream().noneMatch(HubSubscription::hasUnsent)) {
             target.finishDraining();
         }
     }

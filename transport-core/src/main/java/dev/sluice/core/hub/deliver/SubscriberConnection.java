@@ -10,6 +10,7 @@ import dev.sluice.core.io.Loop;
 import dev.sluice.core.wire.CallFrames;
 import dev.sluice.core.wire.Connection;
 import dev.sluice.core.wire.Features;
+import dev.sluice.core.wire.GroupFrames;
 import dev.sluice.core.wire.PresenceFrames;
 import dev.sluice.core.wire.Replies;
 import dev.sluice.core.wire.Requests;
@@ -22,6 +23,8 @@ final class SubscriberConnection extends Connection {
     private static final int REQUEST_COST = 500;
     private static final int SUBSCRIBE_COST = 10_000;
     private static final int SUBSCRIBE_COST_PER_BYTE = 100;
+
+    final ClientMembers members;
 
     private final HubContext hub;
     private final ClientIdentity client;
@@ -51,6 +54,7 @@ final class SubscriberConnection extends Connection {
             ClientIdentity client,
             Scheduler scheduler,
             Subscribers subscribers,
+            Groups groups,
             SubscribeRequests requests,
             StatusReports reports,
             Calls calls,
@@ -65,6 +69,7 @@ final class SubscriberConnection extends Connection {
         this.calls = calls;
         this.watches = watches;
         this.subscriber = subscribers.attach(client, this);
+        this.members = new ClientMembers(groups, subscriber, this);
     }
 
     @Override
@@ -85,7 +90,7 @@ final class SubscriberConnection extends Connection {
 
     @Override
     protected boolean onMessage(int type, ByteBuffer body) {
-        long cost = type == Wire.SUBSCRIBE
+        long cost = type == Wire.SUBSCRIBE || type == GroupFrames.JOIN || type == GroupFrames.DELETE
                 ? SUBSCRIBE_COST + (long) SUBSCRIBE_COST_PER_BYTE * body.remaining()
                 : REQUEST_COST;
         switch (type) {
@@ -98,6 +103,9 @@ final class SubscriberConnection extends Connection {
             case Wire.ASK_STATUS -> onAskStatus();
             case PresenceFrames.WATCH, PresenceFrames.UNWATCH -> watches.onMessage(this, subscriber, type, body);
             default -> {
+                if (members.onMessage(type, body)) {
+                    break;
+                }
                 if (!CallFrames.includes(type) || !client.has(Features.REQUESTS)) {
                     return false;
                 }
@@ -221,6 +229,7 @@ final class SubscriberConnection extends Connection {
             calls.detach(caller);
         }
         reports.onRead(this);
+        members.leaveAll(peerSaidBye && cause.reason() == SluiceException.Reason.CLOSED, cause);
         // A client whose certificate was revoked cannot come back, so its subscriptions must not hold.
         subscriber.detach(
                 cause.reason() == (peerSaidBye ? SluiceException.Reason.CLOSED : SluiceException.Reason.DENIED));

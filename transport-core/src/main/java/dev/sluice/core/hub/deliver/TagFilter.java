@@ -4,6 +4,7 @@ import dev.sluice.core.hub.log.LogReader;
 import dev.sluice.core.hub.shared.Access;
 import dev.sluice.core.hub.shared.GapScope;
 import dev.sluice.core.wire.GapRecord;
+import dev.sluice.runtime.DeadLetters;
 import dev.sluice.syntax.Glob;
 import java.util.List;
 import java.util.stream.Stream;
@@ -85,7 +86,7 @@ final class TagFilter {
             return GapScope.of(tag, length).reaches(patterns, access);
         }
         for (int i = 0; i < patterns.size(); i++) {
-            if (patterns.get(i).matches(tag, length)) {
+            if (DeadLetters.selects(patterns.get(i), tag, length)) {
                 return true;
             }
         }

@@ -19,6 +19,7 @@ public final class Hold {
     /** Whether the log has said that it fell behind, and it has not caught up since. */
     private boolean behind;
 
+    private boolean forGroup;
     private boolean expired;
     private long expiredNanos;
     private long goal;
@@ -31,6 +32,13 @@ public final class Hold {
         this.length = length;
         this.lengthNanos = length.toNanos();
         this.initialLag = initialLag;
+    }
+
+    /** Makes the hold of a group, which keeps what is not acknowledged yet however short it is. */
+    public static Hold ofGroup(Duration length) {
+        var hold = new Hold(length, 0);
+        hold.forGroup = true;
+        return hold;
     }
 
     /** The time for which publishers wait. */
@@ -90,7 +98,7 @@ public final class Hold {
     }
 
     boolean isDurable() {
-        return length.compareTo(Thresholds.DURABLE_HOLD) >= 0;
+        return forGroup || length.compareTo(Thresholds.DURABLE_HOLD) >= 0;
     }
 
     /** Charges time for which publishers waited. If the position has reached its goal, the hold starts anew instead. */

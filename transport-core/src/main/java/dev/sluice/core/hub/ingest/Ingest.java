@@ -5,6 +5,7 @@ import dev.sluice.core.hub.flow.Claim;
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.hub.shared.AppendLimit;
 import dev.sluice.core.hub.shared.ClientIdentity;
+import dev.sluice.core.hub.shared.DeadLetter;
 import dev.sluice.core.hub.shared.HubContext;
 import dev.sluice.core.hub.shared.IngestProxy;
 import dev.sluice.core.io.Link;
@@ -20,6 +21,7 @@ public final class Ingest implements IngestProxy {
     private final Gatekeeper gatekeeper;
     private final PublisherSessions sessions;
     private final BridgeTable bridges;
+    private final DeadLetterPublisher deadLetters;
 
     /**
      * Makes the reader side.
@@ -33,6 +35,7 @@ public final class Ingest implements IngestProxy {
         this.journal = new Journal(loop, log, hub.store(), wakeWriter, this::onObstacle);
         this.appender = new Appender(loop, log, memory, journal);
         this.gatekeeper = new Gatekeeper(loop, hub.config(), appender, limit, wakeWriter);
+        this.deadLetters = new DeadLetterPublisher(appender, gatekeeper);
         this.sessions =
                 new PublisherSessions(hub.epoch(), hub.config().maxConnections(), loop, new SessionRecords(journal));
         this.bridges = new BridgeTable(journal, hub.config().maxConnections());
@@ -50,6 +53,7 @@ public final class Ingest implements IngestProxy {
 
     /** Tells every publisher what was taken and closes its connection, and runs the task once the log has its last event. */
     public void close(Runnable then) {
+        deadLetters.close();
         sessions.connections().forEach(PublisherConnection::closeForShutdown);
         if (journal.obstacle() == null) {
             journal.afterStored(then);
@@ -71,6 +75,11 @@ public final class Ingest implements IngestProxy {
     @Override
     public void grant(ClientIdentity.Key client, Claim claim) {
         loop.execute(() -> gatekeeper.grant(client, claim));
+    }
+
+    @Override
+    public void append(DeadLetter letter, Runnable then) {
+        loop.execute(() -> deadLetters.append(letter, then));
     }
 
     private void onObstacle(SluiceException obstacle) {

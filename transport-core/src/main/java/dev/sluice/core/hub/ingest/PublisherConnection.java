@@ -17,6 +17,7 @@ import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Outcomes;
 import dev.sluice.core.wire.Tags;
 import dev.sluice.core.wire.Wire;
+import dev.sluice.runtime.DeadLetters;
 import dev.sluice.syntax.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -170,7 +171,9 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
             String text = new String(tag, 0, tagLength, StandardCharsets.UTF_8);
             refusal = reason == Reason.TOO_LARGE
                     ? Wire.tooLarge(text, payloadLength, hub.config().maxEventSize())
-                    : access.denied("publish " + Text.quote(text));
+                    : DeadLetters.isDeadLetter(text)
+                            ? DeadLetters.refusal(text)
+                            : access.denied("publish " + Text.quote(text));
         }
         return reason == null && !repeat;
     }
@@ -207,6 +210,9 @@ final class PublisherConnection extends Connection implements EventParser.Judge,
     private @Nullable Reason refusalOfNew(ByteBuffer in, int tagAt, int tagLength, int payloadLength) {
         if (payloadLength > hub.config().maxEventSize()) {
             return Reason.TOO_LARGE;
+        }
+        if (DeadLetters.isDeadLetter(in, tagAt, tagLength)) {
+            return Reason.DENIED;
         }
         if (access.isUnrestricted()) {
             return null;

@@ -3,6 +3,7 @@ package dev.sluice.core.hub.shared;
 import dev.sluice.Rule;
 import dev.sluice.Sender;
 import dev.sluice.SluiceException;
+import dev.sluice.runtime.DeadLetters;
 import dev.sluice.syntax.Glob;
 import dev.sluice.syntax.Text;
 import java.time.Duration;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What one version of the rules allows one client. Immutable. */
 public final class Access {
+    /** That of the hub itself, which may read everything. */
+    public static final Access UNRESTRICTED = new Access(0, new Sender(Sender.Proof.NONE, "", ""), null, Duration.ZERO);
+
     private final long version;
     private final Sender sender;
     private final Duration longestHold;
@@ -49,7 +53,7 @@ public final class Access {
 
     /** Whether the client may publish under the tag in the first bytes of the array. */
     public boolean mayPublish(byte[] tag, int length) {
-        return publish == null || anyMatches(publish, tag, length);
+        return publish == null || (anyMatches(publish, tag, length) && !DeadLetters.isDeadLetter(tag, length));
     }
 
     /** Whether the client may receive the tag in the first bytes of the array. */
@@ -70,6 +74,9 @@ public final class Access {
 
     /** False where it is plain that the pattern could never deliver anything. */
     public boolean maySubscribe(Glob pattern) {
+        if (subscribe != null && !pattern.isLiteral() && DeadLetters.maySelectAny(pattern)) {
+            return !subscribe.isEmpty();
+        }
         return mayOverlap(subscribe, pattern);
     }
 
@@ -103,6 +110,17 @@ public final class Access {
         return rules == null || rules.stream().anyMatch(rule -> rule.action() == Rule.Action.STATUS);
     }
 
+    /** Whether the client may join the group with this name. */
+    public boolean mayJoin(String group) {
+        List<Glob> names = patternsFor(Rule.Action.GROUP);
+        return names == null || names.stream().anyMatch(name -> name.matches(group));
+    }
+
+    /** Whether the client may delete groups. */
+    public boolean isAdmin() {
+        return rules == null || rules.stream().anyMatch(rule -> rule.action() == Rule.Action.ADMIN);
+    }
+
     /** The patterns of its rules for an action, or null if the hub has no rules. Each call compiles them anew. */
     public @Nullable List<Glob> patternsFor(Rule.Action action) {
         return allowed(rules, action, sender);
@@ -128,7 +146,7 @@ public final class Access {
 
     private static boolean anyMatches(List<Glob> globs, byte[] tag, int length) {
         for (int i = 0; i < globs.size(); i++) {
-            if (globs.get(i).matches(tag, length)) {
+            if (DeadLetters.covers(globs.get(i), tag, length)) {
                 return true;
             }
         }

@@ -22,8 +22,12 @@ public final class GapScope {
 
     /** Whether one of a client's patterns overlaps what the bridge forwards, and what it may publish and the client may read. */
     public boolean reaches(List<Glob> patterns, Access access) {
-        List<PatternShape> readable =
-                access.isUnrestricted() ? List.of(PatternShape.of("*")) : shapes(access.receiveRules());
+        return reaches(patterns, access.isUnrestricted() ? List.of(Glob.compile("*")) : access.receiveRules());
+    }
+
+    /** The same for a client that may read what these rules cover. */
+    public boolean reaches(List<Glob> patterns, List<Glob> rules) {
+        List<PatternShape> readable = shapes(rules);
         for (PatternShape pattern : shapes(patterns)) {
             List<PatternShape> missing = overlapping(forwarded, pattern);
             List<PatternShape> allowed = missing.isEmpty() ? List.of() : overlapping(publishable, pattern);

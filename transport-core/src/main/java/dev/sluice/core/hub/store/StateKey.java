@@ -26,6 +26,18 @@ public record StateKey(int kind, long id, long item) {
     /** Whose a bridge is, and how far it has come. */
     public static final int BRIDGE = 5;
 
+    /** The name, patterns and order of the group with this id. */
+    public static final int GROUP = 8;
+
+    /** A group's position and totals. */
+    public static final int GROUP_PROGRESS = 9;
+
+    /** How far a group has taken the events that one rule covers. */
+    public static final int GROUP_MARK = 10;
+
+    /** An event or a gap that a group has taken and not completed. */
+    public static final int GROUP_ITEM = 11;
+
     static final int SIZE = 1 + 2 * Long.BYTES;
 
     static StateKey read(ByteBuffer in, int at) {
