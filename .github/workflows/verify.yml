@@ -26,8 +26,10 @@ jobs:
           cache: maven
       - name: Install the linters and the benchmarks' peers
         if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y shellcheck mypy flake8 nats-server redis-server
+        run: sudo apt-get update && sudo apt-get install -y shellcheck mypy flake8 python3-msgpack nats-server redis-server
       - name: Install the linters and the benchmarks' peers
         if: runner.os == 'macOS'
-        run: brew install shellcheck mypy flake8 nats-server redis
+        run: |
+          brew install shellcheck mypy flake8 nats-server redis
+          python3 -m pip install --break-system-packages msgpack setuptools wheel
       - run: .ci/run

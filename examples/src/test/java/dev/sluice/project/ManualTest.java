@@ -34,6 +34,16 @@ class ManualTest {
 
     @ParameterizedTest
     @MethodSource("pages")
+    void everyPythonBlockIsAnExcerptOfATest(Page page) {
+        String tested = unindented(Repository.read(Repository.ROOT.resolve("clients/python/tests/test_manual.py")));
+
+        assertThat(page.blocks("python"))
+                .filteredOn(block -> !tested.contains(unindented(block)))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
     void everyRelativeLinkResolves(Page page) {
         assertThat(page.relativeLinks())
                 .filteredOn(link -> !resolves(page, link))

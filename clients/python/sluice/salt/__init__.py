@@ -1,0 +1,1 @@
+"""Modules that Salt loads through the entry point `salt.loader`."""

@@ -1,0 +1,68 @@
+"""Floods that are larger than the hub's log."""
+
+from __future__ import annotations
+
+import functools
+
+from sluice import Event, Gap
+
+from .rig import HANG, BusTest, Hub, in_thread, new_directory, next_event
+
+EVENTS = 2000
+PADDING = bytes(2000)
+
+
+@functools.cache
+def small_hub() -> str:
+    return Hub(f"unix:{new_directory()}/bus?logSize=1MiB").addresses[0]
+
+
+class FlowTest(BusTest):
+    def flood(self) -> None:
+        with self.connect(small_hub()) as bus:
+            for n in range(EVENTS):
+                bus.publish(self.tag, {"n": n, "padding": PADDING})
+
+    def test_a_gap_stands_exactly_where_events_were_lost(self) -> None:
+        inbox = self.connect(small_hub()).subscribe(self.tag, hold=0)
+        stale = inbox.cursor
+        self.flood()
+        expected = lost = 0
+        while expected < EVENTS:
+            item = inbox.poll(HANG)
+            if isinstance(item, Gap):
+                assert item.cause == "overrun" and item.lost
+                expected += item.lost
+                lost += item.lost
+            else:
+                assert isinstance(item, Event)
+                self.assertEqual(item.data["n"], expected)
+                expected += 1
+        self.assertEqual(expected, EVENTS)
+        self.assertGreater(lost, EVENTS // 2)
+        replay = self.connect(small_hub()).subscribe(self.tag, after=stale)
+        self.assertEqual(replay.poll(HANG), Gap("cursor_too_old", None))
+
+    def test_a_consumer_that_publishes_to_its_own_bus_under_a_flood_waits_out_no_hold(self) -> None:
+        bus = self.connect(small_hub())
+        jobs = bus.subscribe(self.tag, hold=3600)
+        results = self.connect(small_hub()).subscribe(f"{self.tag}/done", hold=3600)
+        flood = in_thread(self.flood)
+        collected = in_thread(lambda: [next_event(results).data["n"] for _ in range(EVENTS)])
+        for n in range(EVENTS):
+            receipt = bus.publish(f"{self.tag}/done", next_event(jobs).payload)
+            if n % 10 == 0:
+                receipt.wait()
+        flood.result(HANG)
+        self.assertEqual(collected.result(HANG), list(range(EVENTS)))
+
+    def test_a_consumer_advances_while_another_thread_floods_through_the_same_bus(self) -> None:
+        bus = self.connect(small_hub())
+        jobs = bus.subscribe(self.tag, hold=3600)
+        flood = in_thread(lambda: [bus.publish(self.tag, {"n": n, "padding": PADDING}) for n in range(EVENTS)])
+        for n in range(EVENTS):
+            job = next_event(jobs)
+            self.assertEqual(job.data["n"], n)
+            bus.publish(f"{self.tag}/done", job.payload)
+        flood.result(HANG)
+        bus.flush()
