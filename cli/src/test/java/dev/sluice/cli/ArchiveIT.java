@@ -204,9 +204,11 @@ class ArchiveIT extends HubFixture {
     }
 
     @Test
-    void theDemoEndsByItselfWithAResultOfOneMebibyte() throws Exception {
+    void theDemoAccountsForEveryResultAcrossItsKills() throws Exception {
         try (Run demo = shell("exec sluice demo")) {
             assertThat(demo.exits(0).out.text())
+                    .contains("restarted agent1's bridges", "restarted worker", "restarted the master's hub")
+                    .contains("of 900 results, 900 arrived, 0 arrived twice, and 0 were lost", "checked 900")
                     .contains("job/hash/ret/agent1", "job/read/ret/agent3: a result of 1048576 bytes, the same as");
             assertThat(demo.err.text()).isEmpty();
         }

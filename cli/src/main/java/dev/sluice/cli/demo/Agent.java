@@ -2,67 +2,42 @@ package dev.sluice.cli.demo;
 
 import dev.sluice.Bus;
 import dev.sluice.Data;
+import dev.sluice.Event;
 import dev.sluice.Hub;
+import dev.sluice.Options;
+import dev.sluice.Payload;
+import dev.sluice.SubscribeOptions;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** An agent process. It runs the master's jobs, and each result crosses its own bus before it goes back. */
+/** An agent's process. It has a hub of its own, where jobs arrive and results wait, and knows nothing of the master. */
 public final class Agent {
     private Agent() {}
 
-    /** Takes the agent's name, its own address and the master's. Runs until its stdin closes. */
+    /** Takes the agent's name, its address and its store's directory. Runs until its stdin closes. */
     public static void main(String[] args) throws IOException {
         String name = args[0];
-        try (Hub hub = Hub.bind(args[1]);
-                Bus master = Bus.connect(args[2]);
+        try (Hub hub = Hub.bind(args[1], Options.defaults().with("store", args[2]));
                 Bus own = Bus.connect(args[1])) {
-            // Whatever runs on this host publishes its results here, and needs no link to the master.
-            own.subscribe("job/*/ret/*", result -> master.publish(result.tag(), result.payload()));
-
             // This handler publishes to the bus that it listens on, far more than the socket's buffer holds.
-            own.subscribe("job/*/run", job -> {
-                String id = job.data().getString("id");
-                own.publish("job/" + id + "/ret/" + name, work(id, job.data().getMap(name)));
-            });
-
-            master.subscribe("job/*/run", job -> own.publish(job.tag(), job.payload()));
-            master.publish("agent/" + name + "/ready", Map.of("name", name));
+            own.subscribe(SubscribeOptions.of("*/job/*/run").fromStart(), job -> run(job, name, own));
             System.in.transferTo(OutputStream.nullOutputStream());
         }
     }
 
-    private static Map<String, Object> work(String id, Data order) throws NoSuchAlgorithmException {
-        try {
-            return id.equals("hash") ? hash(order) : read(order);
-        } catch (IOException e) {
-            return Map.of("error", e.toString());
+    private static void run(Event job, String name, Bus own) throws IOException {
+        Data order = job.data().getMap(name);
+        Path file = Path.of(job.data().getString("file"));
+        String replyTag = job.tag().replace("/run", "/ret/" + name);
+        if (order.containsKey("length")) {
+            own.publish(replyTag, Map.of("bytes", Blocks.read(file, 0, (int) order.getLong("length"))));
+            return;
         }
-    }
-
-    private static Map<String, Object> hash(Data order) throws IOException, NoSuchAlgorithmException {
-        Map<String, byte[]> hashes = new LinkedHashMap<>();
-        MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
-        long bytes = 0;
-        for (Object file : order.getList("files")) {
-            try (InputStream in = new DigestInputStream(Files.newInputStream(Path.of(file.toString())), sha256)) {
-                bytes += in.transferTo(OutputStream.nullOutputStream());
-            }
-            hashes.put(file.toString(), sha256.digest());
-        }
-        return Map.of("sha256", hashes, "hashed", bytes);
-    }
-
-    private static Map<String, Object> read(Data order) throws IOException {
-        try (InputStream in = Files.newInputStream(Path.of(order.getString("file")))) {
-            return Map.of("bytes", in.readNBytes((int) order.getLong("length")));
+        for (long block = order.getLong("from"); block < order.getLong("to"); block++) {
+            Map<String, ?> result = Map.of("block", block, "sha256", Blocks.hash(file, block));
+            own.publishWithReceipt(replyTag, Payload.of(result)).join();
         }
     }
 }

@@ -1,156 +1,130 @@
 package dev.sluice.cli.demo;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static dev.sluice.cli.demo.Deployment.AGENTS;
 
 import dev.sluice.Bus;
+import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Gather;
-import dev.sluice.Hub;
 import dev.sluice.Inbox;
+import dev.sluice.Options;
 import dev.sluice.Payload;
+import dev.sluice.SubscribeOptions;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 
-/** The master. It starts three agents, gives them two jobs and gathers the results. */
-public final class Master {
-    private static final List<String> AGENTS = List.of("agent1", "agent2", "agent3");
-    private static final Duration TIMEOUT = Duration.ofSeconds(60);
+/** The master. It gives the agents jobs, kills a process during each, and accounts for every result. */
+final class Master {
+    private static final Duration TIMEOUT = Duration.ofSeconds(90);
+    private static final int BLOCKS_PER_AGENT = 100;
 
-    /** The last, with its key and headers, makes a result of exactly 1 MiB: the default {@code maxEventSize}. */
-    private static final List<Integer> LENGTHS = List.of(29_000, 350_000, (1 << 20) - 12);
-
+    private final Deployment deployment;
+    private final Processes processes;
     private final Bus bus;
+    private final Inbox inbox;
     private final Consumer<String> say;
+    private final Ledger ledger = new Ledger();
+    private int sent;
 
-    private Master(Bus bus, Consumer<String> say) {
+    private Master(Deployment deployment, Processes processes, Bus bus, Inbox inbox, Consumer<String> say) {
+        this.deployment = deployment;
+        this.processes = processes;
         this.bus = bus;
+        this.inbox = inbox;
         this.say = say;
     }
 
-    /** Runs the demo on the files under {@code work}, with its buses in the directory {@code sockets}. */
-    public static void run(Path sockets, Path work, Consumer<String> say) throws IOException, InterruptedException {
-        String address = "unix:" + sockets.resolve("master");
-        List<Process> agents = new ArrayList<>();
-        try (Hub hub = Hub.bind(address);
-                Bus bus = Bus.connect(address);
-                Inbox ready = bus.inbox("agent/*/ready")) {
-            say.accept("master: listening on " + address);
-            try {
-                for (String name : AGENTS) {
-                    agents.add(start(name, "unix:" + sockets.resolve(name) + "?sndbuf=8KiB", address));
-                }
-                var master = new Master(bus, say);
-                master.greet(ready);
-                List<Path> files = largestFirst(work);
-                master.hash(work, files);
-                master.read(files.get(0));
-            } finally {
-                stop(agents);
+    static void run(Deployment deployment, Processes processes, Consumer<String> say)
+            throws IOException, InterruptedException {
+        String run = deployment.run();
+        Options patient =
+                Options.defaults().with("lazy", "" + deployment.ownsHub()).with("connectTimeout", TIMEOUT);
+        try (Bus bus = Bus.connect(deployment.master(), patient);
+                Inbox inbox = bus.inbox(SubscribeOptions.of(run + "/job/hash/ret/*", run + "/checked"))) {
+            new Master(deployment, processes, bus, inbox, say).direct();
+            bus.deleteGroup(run);
+        }
+    }
+
+    private void direct() throws IOException, InterruptedException {
+        say.accept("master: hash blocks of " + deployment.file());
+        hashAndKill(() -> Deployment.bridgesOf(AGENTS.get(0)), ledger::hasArrived);
+        hashAndKill(ledger::lastWorker, first -> ledger.checked() > first);
+        if (deployment.ownsHub()) {
+            hashAndKill(() -> Deployment.HUB, first -> ledger.checked() > first);
+        }
+        ledger.report(sent, say);
+        if (!ledger.isClean()) {
+            throw processes.failure("the results do not add up");
+        }
+        read();
+        say.accept("master: done; every result is accounted for");
+    }
+
+    /** Has more blocks hashed, and kills a process once the work has begun, which a test of the first block's number tells. */
+    private void hashAndKill(Supplier<String> victim, IntPredicate begun) throws IOException, InterruptedException {
+        int first = sent;
+        sent += AGENTS.size() * BLOCKS_PER_AGENT;
+        bus.publish(
+                deployment.run() + "/job/hash/run",
+                job(agent -> Map.of(
+                        "from", first + agent * BLOCKS_PER_AGENT, "to", first + (agent + 1) * BLOCKS_PER_AGENT)));
+        follow(() -> begun.test(first));
+        processes.killAndRestart(victim.get());
+        say.accept("  killed and restarted " + victim.get() + ", with " + ledger.checked() + " of " + sent
+                + " results checked");
+        follow(() -> ledger.checked() == sent);
+    }
+
+    private void follow(BooleanSupplier enough) throws IOException {
+        Instant deadline = Instant.now().plus(TIMEOUT);
+        while (!enough.getAsBoolean()) {
+            processes.requireAlive();
+            if (Instant.now().isAfter(deadline)) {
+                ledger.report(sent, say);
+                throw processes.failure("results are missing after " + TIMEOUT.toSeconds() + " s");
+            }
+            Delivery next = inbox.poll(Duration.ofSeconds(1));
+            if (next != null) {
+                ledger.add(next);
             }
         }
-        say.accept(
-                "master: done; every result crossed its agent's own bus, with 8 KiB send buffers, and then this one");
     }
 
-    private void greet(Inbox ready) throws IOException {
-        for (int i = 0; i < AGENTS.size(); i++) {
-            if (!(ready.poll(TIMEOUT) instanceof Event hello)) {
-                throw new IOException("only " + i + " agents started");
-            }
-            say.accept("  " + hello.data().getString("name") + ": ready, as "
-                    + hello.sender().claimedName());
-        }
-    }
-
-    private void hash(Path directory, List<Path> files) throws IOException {
-        say.accept("master: hash the " + files.size() + " files under " + directory);
-        IntFunction<Map<String, ?>> everyThirdFile = agent -> Map.of(
-                "files",
-                IntStream.iterate(agent, i -> i < files.size(), i -> i + AGENTS.size())
-                        .mapToObj(i -> files.get(i).toString())
-                        .toList());
-        for (Event result : gather("hash", everyThirdFile)) {
-            int count = result.data().getMap("sha256").size();
-            report(result, "SHA-256 of " + count + " files, " + (result.data().getLong("hashed") >> 20) + " MiB");
-        }
-    }
-
-    private void read(Path file) throws IOException {
-        say.accept("master: send back the start of " + file);
-        List<Event> results = gather("read", agent -> Map.of("file", file.toString(), "length", LENGTHS.get(agent)));
-        for (int agent = 0; agent < results.size(); agent++) {
-            Event result = results.get(agent);
-            try (InputStream in = Files.newInputStream(file)) {
-                if (!Arrays.equals(result.data().getBytes("bytes"), in.readNBytes(LENGTHS.get(agent)))) {
-                    throw new IOException(result.tag() + " differs from the file");
-                }
-            }
-            report(result, "the same as on disk");
-        }
-    }
-
-    /** Publishes one job with an order for each agent, and returns their results in the order of {@link #AGENTS}. */
-    private List<Event> gather(String id, IntFunction<Map<String, ?>> orderFor) throws IOException {
-        Map<String, Object> job = new HashMap<>(Map.of("id", id));
-        AGENTS.forEach(name -> job.put(name, orderFor.apply(AGENTS.indexOf(name))));
-        Gather.Result result = Gather.from("job/" + id + "/ret/{name}", AGENTS)
-                .run(bus, "job/" + id + "/run", Payload.of(job), TIMEOUT);
+    /** The last length makes a result of exactly 1 MiB, the default {@code maxEventSize}. Another's hub may take less. */
+    private void read() throws IOException {
+        List<Integer> lengths = List.of(29_000, 350_000, deployment.ownsHub() ? (1 << 20) - 12 : 900_000);
+        String job = deployment.run() + "/job/read";
+        say.accept("master: send back the start of that file");
+        Gather.Result result = Gather.from(job + "/ret/{name}", AGENTS)
+                .run(bus, job + "/run", job(agent -> Map.of("length", lengths.get(agent))), TIMEOUT);
         if (!result.complete()) {
-            throw new IOException("no result came from " + result.missing());
+            throw processes.failure("no result came from " + result.missing());
         }
-        for (Event reply : result.replies().values()) {
-            if (reply.data().containsKey("error")) {
-                throw new IOException(reply.tag() + ": " + reply.data().getString("error"));
+        for (int agent = 0; agent < AGENTS.size(); agent++) {
+            Event reply = Objects.requireNonNull(result.replies().get(AGENTS.get(agent)));
+            if (!Arrays.equals(reply.data().getBytes("bytes"), Blocks.read(deployment.file(), 0, lengths.get(agent)))) {
+                throw new IOException(reply.tag() + " differs from the file");
             }
-        }
-        return AGENTS.stream().map(result.replies()::get).toList();
-    }
-
-    private void report(Event result, String what) {
-        say.accept("  " + result.tag() + ": a result of " + result.payload().size() + " bytes, " + what);
-    }
-
-    private static List<Path> largestFirst(Path directory) throws IOException {
-        try (Stream<Path> paths = Files.walk(directory)) {
-            return paths.filter(path -> Files.isRegularFile(path) && Files.isReadable(path))
-                    .sorted(Comparator.comparingLong(path -> -path.toFile().length()))
-                    .toList();
+            say.accept("  " + reply.tag() + ": a result of " + reply.payload().size() + " bytes, the same as on disk");
         }
     }
 
-    private static Process start(String name, String ownAddress, String masterAddress) throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command = new ArrayList<>(List.of(java, "-cp", System.getProperty("java.class.path")));
-        // Optional: these flags only silence warnings, on Java 24 and later and on a host without a network.
-        command.add("-Dio.netty.machineId=02:00:00:00:00:00");
-        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-Dmsgpack.universal-buffer=true"));
-        command.addAll(List.of(Agent.class.getName(), name, ownAddress, masterAddress));
-        return new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-    }
-
-    private static void stop(List<Process> agents) throws IOException, InterruptedException {
-        for (Process agent : agents) {
-            agent.getOutputStream().close();
-        }
-        for (Process agent : agents) {
-            if (!agent.waitFor(10, SECONDS)) {
-                agent.destroyForcibly();
-            }
-        }
+    /** One job, with an order for each agent. */
+    private Payload job(IntFunction<Map<String, ?>> orderFor) {
+        Map<String, Object> job = new HashMap<>(Map.of("file", deployment.file().toString()));
+        AGENTS.forEach(name -> job.put(name, orderFor.apply(AGENTS.indexOf(name))));
+        return Payload.of(job);
     }
 }
