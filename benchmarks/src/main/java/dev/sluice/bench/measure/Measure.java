@@ -30,6 +30,7 @@ import picocli.CommandLine.Parameters;
             "idle         CPU and memory with nothing to do",
             "startup      from JVM start to first event",
             "soak         1,000 clients on a small hub, some stuck and some sending 1 MiB events",
+            "deployment   200 agents with stores and bridges, a master and a group of workers, under random kills",
             "fleet        gathering 100 KB from each of 200 and 2,000 TCP clients",
             "patterns     the hub's CPU for an event, beside 10,000 subscriptions with early wildcards",
             "",

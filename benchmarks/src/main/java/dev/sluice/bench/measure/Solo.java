@@ -6,8 +6,17 @@ import java.util.List;
 
 /** The measurements that are no JMH benchmarks, and the JVM that runs one of them. */
 final class Solo {
-    static final List<String> NAMES =
-            List.of("fixed-rate", "mixed", "self-send", "allocation", "idle", "startup", "soak", "fleet", "patterns");
+    static final List<String> NAMES = List.of(
+            "fixed-rate",
+            "mixed",
+            "self-send",
+            "allocation",
+            "idle",
+            "startup",
+            "soak",
+            "deployment",
+            "fleet",
+            "patterns");
 
     private Solo() {}
 
@@ -28,6 +37,7 @@ final class Solo {
             case "idle" -> Idle.measure(scale);
             case "startup" -> Startup.measure(scale);
             case "soak" -> Soak.measure(scale);
+            case "deployment" -> FleetSoak.measure(scale);
             case "fleet" -> Fleet.measure(scale);
             case "patterns" -> FleetPatterns.measure(scale);
             default -> throw new IllegalArgumentException("nothing is called " + name + "; there are " + NAMES);

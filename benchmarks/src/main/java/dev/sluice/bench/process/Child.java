@@ -87,6 +87,12 @@ public final class Child {
         }
     }
 
+    /** Ends the process with SIGKILL, and waits until it is gone. */
+    public void kill() throws InterruptedException {
+        process.toHandle().destroyForcibly();
+        process.waitFor();
+    }
+
     /** Freezes the process with SIGSTOP, until the result is closed. */
     public AutoCloseable freeze() throws IOException, InterruptedException {
         signal("STOP");
