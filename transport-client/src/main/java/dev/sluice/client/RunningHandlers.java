@@ -2,6 +2,7 @@ package dev.sluice.client;
 
 import dev.sluice.SluiceException;
 import dev.sluice.runtime.Deadline;
+import dev.sluice.runtime.NonBlocking;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,7 @@ final class RunningHandlers {
                                 + Deadline.spell(deadline.timeout())
                                 + "; its subscription is closed, so wait again or go on without it");
             }
+            NonBlocking.refuseWait("a handler to return");
             try {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline.leftNanos());
             } catch (InterruptedException e) {

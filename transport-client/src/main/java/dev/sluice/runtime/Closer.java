@@ -59,6 +59,7 @@ public final class Closer {
 
     /** Waits until it is down, and throws the failure that took it down, if one did. */
     public void awaitClosed() {
+        NonBlocking.refuseWait("the " + what + " to close");
         try {
             ended.await();
         } catch (InterruptedException e) {
