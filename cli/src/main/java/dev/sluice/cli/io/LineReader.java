@@ -1,9 +1,18 @@
 package dev.sluice.cli.io;
 
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import com.fasterxml.jackson.core.util.BufferRecycler;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LineReader {
     static final char BYTE_ORDER_MARK = 0xFEFF;
+
+    private static final int START_BYTES = 4;
 
     /** Room for the largest event in base64, unless the heap is too small for the copies that parsing makes. */
     private static final int MAX_CHARS =
@@ -135,12 +146,34 @@ public final class LineReader {
 
     private CharsetDecoder decoder() throws IOException {
         if (decoder == null) {
-            while (bytes.remaining() < Encoding.BYTES_NEEDED && !ended) {
+            while (bytes.remaining() < START_BYTES && !ended) {
                 readMore();
             }
-            decoder = Encoding.of(bytes).newDecoder();
+            decoder = encoding().newDecoder();
         }
         return decoder;
+    }
+
+    /** Jackson tells the encoding of JSON from its start. Spaces fill up an input that is shorter than that. */
+    private Charset encoding() throws IOException {
+        byte[] start = {' ', ' ', ' ', ' '};
+        bytes.get(0, start, 0, Math.min(START_BYTES, bytes.remaining()));
+        var context = new IOContext(
+                StreamReadConstraints.defaults(),
+                StreamWriteConstraints.defaults(),
+                ErrorReportConfiguration.defaults(),
+                new BufferRecycler(),
+                ContentReference.unknown(),
+                false);
+        try {
+            return Charset.forName(new ByteSourceJsonBootstrapper(context, start, 0, START_BYTES)
+                    .detectEncoding()
+                    .getJavaName());
+        } catch (CharConversionException e) {
+            undecodable = true;
+            throw new IllegalArgumentException(
+                    "the input is not UTF-8, UTF-16 or UTF-32; save the file as UTF-8, or convert it with iconv", e);
+        }
     }
 
     private void readMore() throws IOException {

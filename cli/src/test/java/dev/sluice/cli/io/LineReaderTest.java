@@ -29,6 +29,21 @@ class LineReaderTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    void theShortestInputsAreReadToo(String encoding) throws IOException {
+        assertThat(readAll(new ByteArrayInputStream(MARK.getBytes(encoding)))).allMatch(String::isEmpty);
+        assertThat(readAll(new ByteArrayInputStream("1".getBytes(encoding)))).containsExactly("1");
+    }
+
+    @Test
+    void aStartThatIsNoUnicodeIsBadInput() {
+        var lines = new LineReader(new ByteArrayInputStream(new byte[] {0, 0, '{', 0}), () -> {});
+
+        assertThatIllegalArgumentException().isThrownBy(lines::next).withMessageContaining("save the file as UTF-8");
+        assertThat(lines.canGoOn()).isFalse();
+    }
+
     @Test
     void anEmptyInputHasNoLines() throws IOException {
         assertThat(readAll(InputStream.nullInputStream())).isEmpty();
