@@ -18,6 +18,7 @@
     <module>transport-tcp</module>
     <module>transport-salt</module>
     <module>transport-shaded</module>
+    <module>metrics</module>
     <module>compatibility</module>
     <module>cli</module>
     <module>examples</module>
@@ -28,6 +29,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <netty.version>4.2.21.Final</netty.version>
+    <micrometer.version>1.15.4</micrometer.version>
     <slf4j.version>2.0.17</slf4j.version>
     <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.common>
     <test.jvm>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</test.jvm>
@@ -83,6 +85,21 @@
         <groupId>dev.sluice</groupId>
         <artifactId>transport-salt</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>metrics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>${micrometer.version}</version>
       </dependency>
       <dependency>
         <groupId>org.msgpack</groupId>

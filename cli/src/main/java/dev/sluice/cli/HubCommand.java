@@ -21,6 +21,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  sluice hub 'unix:/tmp/bus?logSize=256MiB' tcp://127.0.0.1:7400",
             "  sluice hub unix:/run/acme/bus --rules /etc/acme/bus.rules",
+            "  sluice hub unix:/run/acme/bus --metrics 127.0.0.1:9400",
             "  sluice hub 'tls://0.0.0.0:7400?cert=hub.pem&key=hub.key&ca=ca.pem' \\",
             "    --allow-publish cert:master '*' --allow-subscribe cert:master '*' \\",
             "    --allow-publish 'cert:*' 'job/*/ret/{name}' \\",
@@ -59,6 +60,12 @@ final class HubCommand implements Callable<Integer> {
     @Option(names = "--allow-status", paramLabel = "WHO", description = "Let WHO read the status.")
     private List<String> observers = new ArrayList<>();
 
+    @Option(
+            names = "--metrics",
+            paramLabel = "HOST:PORT",
+            description = "Serve /metrics for Prometheus, and /health, over HTTP to whoever can reach this address.")
+    private @Nullable String metrics;
+
     HubCommand(Console console, Host host) {
         this.console = console;
         this.host = host;
@@ -66,7 +73,8 @@ final class HubCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        new HubService(console, host, rulesOfFlags(), rulesFile).run(addresses);
+        new HubService(console, host, rulesOfFlags(), rulesFile)
+                .run(addresses, metrics == null ? null : ListenAddress.parse(metrics));
         return Exit.OK;
     }
 

@@ -9,6 +9,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.cli.io.Console;
 import dev.sluice.syntax.Text;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ final class HubService {
         this.rulesFile = rulesFile;
     }
 
-    void run(List<String> addresses) {
+    void run(List<String> addresses, @Nullable InetSocketAddress metricsAddress) {
         List<Rule> rules = readRules();
         Options options =
                 rules.isEmpty() ? Options.defaults() : Options.defaults().withRules(rules);
@@ -47,7 +48,11 @@ final class HubService {
             console.warn("SIGHUP cannot reach this process, so the rules will not be reloaded;"
                     + " start it without nohup and -Xrs");
         }
-        try (Hub hub = Hub.bind(addresses, options.withListener((state, cause) -> onState(cause)))) {
+        try (Hub hub = Hub.bind(addresses, options.withListener((state, cause) -> onState(cause)));
+                MetricsServer metrics = metricsAddress == null ? null : new MetricsServer(hub, metricsAddress)) {
+            if (metrics != null) {
+                console.note("serving metrics on " + metrics.url());
+            }
             hub.addresses().forEach(address -> console.note("listening on " + address));
             systemd.ready(listening(hub));
             try {

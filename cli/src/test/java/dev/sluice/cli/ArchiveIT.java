@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -12,6 +13,8 @@ import dev.sluice.Options;
 import dev.sluice.Rule;
 import dev.sluice.SluiceException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -189,6 +192,26 @@ class ArchiveIT extends HubFixture {
         assertThat(event.data().getString("s")).isEqualTo("日");
         assertThat(latin1.err.text()).contains("cannot read");
         assertThat(hub.status().traffic().events()).isEqualTo(1);
+    }
+
+    @Test
+    void onlyAHubThatServesMetricsLoadsMicrometer() throws Exception {
+        String own = addressOf("own");
+        String logged = "SLUICE_JAVA_OPTS+=' -Xlog:class+load:file=%s' exec sluice ";
+        try (Run child = shell(logged.formatted("hub.log") + "hub " + own + " --metrics 127.0.0.1:0")
+                .listening()) {
+            shell(logged.formatted("send.log") + "send " + own + " a").exits(0);
+
+            String url = child.err.lines().get(0).replace("serving metrics on ", "");
+            try (InputStream metrics = URI.create(url).toURL().openStream()) {
+                assertThat(metrics).asString(UTF_8).contains("sluice_hub_up 1.0");
+            }
+            assertThat(child.signal().exits(0).err.lines()).hasSize(2);
+        }
+        assertThat(Files.readString(directory.resolve("hub.log"))).contains("io.micrometer");
+        assertThat(Files.readAllLines(directory.resolve("send.log")))
+                .anyMatch(line -> line.contains("SendCommand"))
+                .noneMatch(line -> line.matches("(?i).*(micrometer|prometheus|httpserver).*"));
     }
 
     @Test
