@@ -4,7 +4,10 @@ import dev.sluice.Bus;
 import dev.sluice.Handler;
 import dev.sluice.Hub;
 import dev.sluice.Subscription;
+import java.time.Duration;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.SpringApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -22,7 +25,14 @@ class BusConfiguration {
     }
 
     @Bean
-    Subscription jobReturns(Bus bus, Handler jobReturnHandler) {
-        return bus.subscribe("job/*/ret/*", jobReturnHandler);
+    DisposableBean jobReturns(Bus bus, Handler jobReturnHandler) {
+        Subscription subscription = bus.subscribe("job/*/ret/*", jobReturnHandler);
+        return () -> subscription.closeAndWait(Duration.ofSeconds(10));
+    }
+
+    static void run(Class<?> handler, String... args) {
+        var application = new SpringApplication(BusConfiguration.class, handler);
+        application.setKeepAlive(true); // Sluice's threads are daemons, and there is no web server.
+        application.run(args);
     }
 }

@@ -15,7 +15,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ManualTest {
     private static final List<String> SOURCES = Repository.filesEndingIn(".java").stream()
-            .filter(file -> Repository.ROOT.relativize(file).toString().matches("[^/]+/src/(main|test)/java/.*"))
+            .filter(file -> Repository.ROOT
+                    .relativize(file)
+                    .toString()
+                    .matches("([^/]+|examples/spring-boot)/src/(main|test)/java/.*"))
             .map(file -> unindented(Repository.read(file)))
             .toList();
 
