@@ -61,6 +61,15 @@ final class Catalog {
         grow(next.size());
     }
 
+    /** Gives the last segments, if their headers are damaged, the latest time that recovery has found. */
+    void fillInTimes(long latest) {
+        segments = segments.stream()
+                .map(segment -> segment.latestBefore() == Long.MAX_VALUE
+                        ? new Segment(segment.first(), latest, segment.size())
+                        : segment)
+                .toList();
+    }
+
     Segment removeOldest() {
         List<Segment> all = segments;
         segments = List.copyOf(all.subList(1, all.size()));

@@ -35,7 +35,7 @@ public interface Disk {
     /** Deletes a file, if it exists. */
     void delete(String name) throws IOException;
 
-    /** Makes new, renamed and deleted names durable. */
+    /** Makes new, renamed and deleted names durable. The lock must be held. */
     void sync() throws IOException;
 
     /** A file that is open for reading. */

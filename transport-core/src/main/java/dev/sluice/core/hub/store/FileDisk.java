@@ -19,6 +19,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ public final class FileDisk implements Disk {
 
     private final Path directory;
     private @Nullable ProcessLock lock;
+
+    /** The directory stays open under the lock, since a failed sync stops the hub and a lack of descriptors must not. */
+    private @Nullable FileChannel entries;
 
     /** Touches nothing yet. */
     public FileDisk(Path directory) {
@@ -66,6 +70,7 @@ public final class FileDisk implements Disk {
             Files.setPosixFilePermissions(directory, PRIVATE_DIRECTORY);
         }
         acquire(false);
+        entries = FileChannel.open(directory, StandardOpenOption.READ);
         recordPid();
     }
 
@@ -80,8 +85,11 @@ public final class FileDisk implements Disk {
     public void unlock() throws IOException {
         ProcessLock held = lock;
         lock = null;
-        if (held != null) {
-            held.release();
+        try (FileChannel open = entries) {
+            entries = null;
+            if (held != null) {
+                held.release();
+            }
         }
     }
 
@@ -115,13 +123,7 @@ public final class FileDisk implements Disk {
 
     @Override
     public void sync() throws IOException {
-        sync(directory);
-    }
-
-    private static void sync(Path directory) throws IOException {
-        try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
-            channel.force(true);
-        }
+        Objects.requireNonNull(entries).force(true);
     }
 
     /** Each new directory is durable only once its parent is synced. */
@@ -130,7 +132,9 @@ public final class FileDisk implements Disk {
         if (parent != null && !Files.exists(directory)) {
             create(parent);
             Files.createDirectories(directory, PosixFilePermissions.asFileAttribute(PRIVATE_DIRECTORY));
-            sync(parent);
+            try (FileChannel channel = FileChannel.open(parent, StandardOpenOption.READ)) {
+                channel.force(true);
+            }
         }
     }
 

@@ -70,6 +70,9 @@ final class SegmentWriter {
         size = recovery.kept;
         opened.truncate(size);
         catalog.grow(size - last.size());
+        if (latest != 0) {
+            catalog.fillInTimes(latest);
+        }
         for (long at = recovery.synced; at < size; at += scratch.capacity()) {
             RecordReader.copy(opened, at, scratch.clear(), (int) Math.min(scratch.capacity(), size - at));
             opened.write(scratch.flip(), at);

@@ -31,7 +31,8 @@ record Survey(@Nullable Identity identity, boolean idIntact, List<Segment> segme
             if (!Names.isSegment(name)) {
                 continue;
             }
-            try (Disk.Source file = disk.read(name)) {
+            // The disk may have lost the first page, or another hub's retention may just have deleted the file.
+            try (Disk.Source file = new SalvagingFile(disk, name)) {
                 Header header = Header.read(file, where(disk, name));
                 if (header == null) {
                     damaged.add(0, name);

@@ -125,6 +125,20 @@ class DamageTest {
     }
 
     @Test
+    void anOldSegmentWhoseHeaderCannotBeReadDoesNotKeepTheHubFromStarting() {
+        rig.open();
+        rig.write(8, 1, 500);
+        rig.store().close();
+        String first = disk.segments().get(0);
+        disk.spoil(first, 0);
+
+        rig.open();
+
+        assertThat(rig.warnings.get(0)).contains("The header of " + first);
+        assertThat(rig.readAll()).isEqualTo(StoreRig.numbers(1, 8));
+    }
+
+    @Test
     void anEventOverTodaysMaxEventSizeIsAGapForThoseWhoWantIt() {
         rig.open();
         rig.write(1, 1, 100);

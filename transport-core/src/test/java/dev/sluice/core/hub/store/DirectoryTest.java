@@ -2,6 +2,7 @@ package dev.sluice.core.hub.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.Delivery;
@@ -56,6 +57,27 @@ class DirectoryTest {
         Store second = rigIn(link).open();
         assertThat(second.hubId()).isEqualTo(first.hubId());
         second.close();
+    }
+
+    /** A link to nowhere stands for a segment that the first hub deletes just after the second has listed it. */
+    @Test
+    void aSecondHubIsToldOfTheFirstWhileThatDeletesSegments() throws IOException {
+        Store first = rigIn(temp).open();
+        Files.createSymbolicLink(temp.resolve(Names.segment(99)), temp.resolve("deleted"));
+
+        assertThatThrownBy(rigIn(temp)::open).hasMessageContaining("in use by another hub");
+        first.close();
+    }
+
+    /** Once the directory has moved, its path can no more be opened than in a process that is out of descriptors. */
+    @Test
+    void syncingTheDirectoryNeedsNoNewDescriptor() throws IOException {
+        var disk = new FileDisk(temp.resolve("store"));
+        disk.lock();
+        Files.move(temp.resolve("store"), temp.resolve("moved"));
+
+        assertThatNoException().isThrownBy(disk::sync);
+        disk.unlock();
     }
 
     @Test

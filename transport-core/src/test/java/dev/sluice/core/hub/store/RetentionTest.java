@@ -76,6 +76,25 @@ class RetentionTest {
     }
 
     @Test
+    void aDamagedHeaderDoesNotKeepEventsPastTheirAge() {
+        rig.config = new StoreConfig(Path.of("unused"), SIZE, Duration.ofMinutes(8), Duration.ZERO);
+        rig.open();
+        rig.write(1, 2, 20);
+        passMinutes(4);
+        rig.store().close();
+        String last = disk.segments().get(1);
+        byte[] bytes = disk.contentOf(last);
+        bytes[0] ^= 1;
+        disk.plant(last, bytes);
+
+        Store store = rig.open();
+        assertThat(rig.readAll()).containsExactly(1L, 2L);
+        passMinutes(5);
+
+        assertThat(store.oldest()).isEqualTo(rig.head);
+    }
+
+    @Test
     void stateWithoutEventsDoesNotGrowTheStore() {
         rig.open();
         for (int i = 0; i < 1000; i++) {
