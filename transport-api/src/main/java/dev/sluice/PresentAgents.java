@@ -32,16 +32,12 @@ final class PresentAgents {
         return agents;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The stage only passes a failure on.
     private static List<Presence> snapshot(Bus bus, Duration timeout) {
         var snapshot = new CompletableFuture<List<Presence>>();
         CompletableFuture<Subscription> watch = bus.watchPresenceAsync(snapshot::complete);
-        watch.exceptionally(failure -> {
-            snapshot.completeExceptionally(failure);
-            return null;
-        });
         try {
-            return snapshot.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+            // The wait is on a stage of the bus's own future, so that the bus can refuse it to a direct handler.
+            return watch.thenCompose(live -> snapshot).get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
             throw new SluiceException(
                     Reason.TIMEOUT,

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.sluice.Bus;
+import dev.sluice.Event;
+import dev.sluice.Gather;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
 import dev.sluice.SluiceException;
@@ -92,6 +94,28 @@ interface DirectCases extends SocketTransport {
         assertThat(refusals).allSatisfy(refusal -> assertThat(refusal).hasMessageContaining("dispatch=direct"));
         assertThat(inHandler(bus, () -> empty.poll(Duration.ZERO) == null)).isTrue();
         assertThat(bus.status().clients()).hasSize(1);
+    }
+
+    @Test
+    default void aWaitForAServerForPresenceOrForAGatherFailsAtOnce(Rig rig) {
+        rig.hub();
+        Bus bus = rig.bus(DIRECT);
+        Duration hour = Duration.ofHours(1);
+        List<Runnable> waits = List.of(
+                () -> bus.serve("a", Event::payload),
+                () -> bus.serveAsync("b", Event::payload).join(),
+                bus::present,
+                () -> bus.watchPresence(clients -> {}),
+                () -> bus.watchPresenceAsync(clients -> {}).join(),
+                () -> Gather.first("ret/{name}", 1).run(bus, "job", Payloads.numbered(0), hour),
+                () -> Gather.present("ret/{name}", "*").run(bus, "job", Payloads.numbered(0), hour));
+
+        List<SluiceException> refusals = inHandler(bus, () -> waits.stream()
+                .map(wait -> Expect.failure(Reason.WOULD_BLOCK, wait::run))
+                .toList());
+
+        assertThat(refusals).allSatisfy(refusal -> assertThat(refusal).hasMessageContaining("dispatch=direct"));
+        Expect.failure(Reason.NO_SERVER, () -> bus.request("a", Payloads.numbered(0), hour));
     }
 
     @Test
