@@ -30,7 +30,7 @@ final class CallChannel {
     private @Nullable Link link;
     private @Nullable ByteBuffer buffer;
     private int maxEventSize;
-    private boolean bothUp;
+    private boolean admitted;
     private @Nullable SluiceException denial;
     private @Nullable SluiceException unsupported;
 
@@ -56,11 +56,11 @@ final class CallChannel {
     }
 
     /**
-     * Is told whether both connections are up at one hub, and why either is denied, if one is. The pull connection
+     * Is told whether one hub has had both connections, and why either is denied, if one is. The pull connection
      * carries no request, but it shows the hub that this client may publish.
      */
-    synchronized void onStanding(boolean up, @Nullable SluiceException reason) {
-        bothUp = up;
+    synchronized void onStanding(boolean bothSeen, @Nullable SluiceException reason) {
+        admitted = bothSeen;
         denial = reason;
         advance();
     }
@@ -95,7 +95,7 @@ final class CallChannel {
     }
 
     boolean isReady() {
-        return link != null && bothUp;
+        return link != null && admitted;
     }
 
     int maxEventSize() {

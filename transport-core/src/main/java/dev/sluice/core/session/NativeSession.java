@@ -266,7 +266,10 @@ public final class NativeSession implements Session {
         SluiceException noPub = pullNow.everUp() ? pubNow.denial() : null;
         pullDenied = noPull;
         pubDenied = noPub;
-        calls.onStanding(pullNow.up() && pubNow.up() && !sameHub.isSplit(), noPull != null ? noPull : noPub);
+        // A hub whose disk is full ends the pull connection, but remembers that this client may publish.
+        SluiceException pullFailure = pullNow.failure();
+        boolean publisher = pullNow.up() || (pullFailure != null && pullFailure.reason() == Reason.LIMIT);
+        calls.onStanding(publisher && pubNow.up() && !sameHub.isSplit(), noPull != null ? noPull : noPub);
         loops.writer().execute(() -> {
             sender.deny(noPull);
             bridgeClaims.deny(noPull);

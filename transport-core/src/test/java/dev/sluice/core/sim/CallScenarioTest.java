@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.Bus;
 import dev.sluice.Capability;
 import dev.sluice.Event;
+import dev.sluice.Inbox;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
+import dev.sluice.SubscribeOptions;
 import dev.sluice.core.wire.CallBody;
 import dev.sluice.core.wire.CallFrames;
 import dev.sluice.core.wire.Features;
@@ -114,6 +116,36 @@ class CallScenarioTest {
 
         assertThat(await(bus.requestAsync("a", large, DAY)).payload()).isEqualTo(large);
         assertThat(held).isNotDone();
+    }
+
+    @Test
+    void aFullDiskHoldsNoRequest() {
+        var stored = new SimHub(world, Map.of("logSize", "256KiB", "store", "sim"));
+        Bus client = new SimSession(world, stored, Map.of()).bus;
+        await(client.publishWithReceipt("a", SMALL));
+        stored.store.disk.limitTo(stored.store.disk.used());
+        CompletableFuture<Void> held = client.publishWithReceipt("a", SMALL);
+        world.runFor(Duration.ofSeconds(5));
+
+        await(client.serveAsync("a", Event::payload));
+
+        assertThat(await(client.requestAsync("a", SMALL, DAY)).payload()).isEqualTo(SMALL);
+        assertThat(held).isNotDone();
+    }
+
+    @Test
+    void aClientOfTheFirstReleaseSeesNoRequestAndItsEventsGoOn() {
+        Bus old = Release.client(world, hub, Map.of()).bus;
+        CompletableFuture<Inbox> everything = old.inboxAsync(SubscribeOptions.of("*"));
+        await(everything);
+        await(bus.serveAsync("*", Event::payload));
+
+        await(bus.requestAsync("request", SMALL, DAY));
+        await(old.publishWithReceipt("event", SMALL));
+        world.runFor(Duration.ofSeconds(1));
+
+        assertThat(((Event) SimSession.poll(everything)).tag()).isEqualTo("event");
+        assertThat(SimSession.poll(everything)).isNull();
     }
 
     @Test
