@@ -43,6 +43,19 @@ class HubStructureTest {
     }
 
     @Test
+    void onlyTheStoreTouchesFiles() {
+        noClasses()
+                .that()
+                .resideInAPackage(HUB + "..")
+                .and()
+                .resideOutsideOfPackage(HUB + ".store")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.nio.file..", "java.nio.channels..")
+                .check(CORE);
+    }
+
+    @Test
     void eachLoopsPackageHasOneWayIn() {
         assertThat(CORE.that(resideInAnyPackage(INGEST, DELIVER)))
                 .filteredOn(
