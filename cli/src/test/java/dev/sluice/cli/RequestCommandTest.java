@@ -42,6 +42,25 @@ class RequestCommandTest extends HubFixture {
     }
 
     @Test
+    void aHubThatStopsBeforeTheReplyExitsWith1() throws Exception {
+        var begun = new CountDownLatch(1);
+        var done = new CountDownLatch(1);
+        bus.serve("slow", request -> {
+            begun.countDown();
+            done.await();
+            return request.payload();
+        });
+        Run request = Run.start("request", address, "slow", "--timeout=1h");
+        begun.await();
+
+        hub.close();
+
+        request.exits(1);
+        done.countDown();
+        assertThat(request.err.text()).contains("may have run");
+    }
+
+    @Test
     void aTimeoutExitsWith3() throws Exception {
         var done = new CountDownLatch(1);
         bus.serve("slow", request -> {

@@ -2,12 +2,16 @@ package dev.sluice.compatibility.jars;
 
 import static dev.sluice.compatibility.jars.Version.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.Bus;
+import dev.sluice.Event;
 import dev.sluice.Inbox;
+import dev.sluice.Payload;
 import dev.sluice.compatibility.api.ApiRecorder;
 import dev.sluice.compatibility.wire.WireRecorder;
 import dev.sluice.contract.Await;
+import dev.sluice.contract.PresenceRecorder;
 import dev.sluice.contract.Rig;
 import dev.sluice.contract.socket.Child;
 import dev.sluice.contract.socket.Proxy;
@@ -17,6 +21,8 @@ import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,6 +90,46 @@ class ReleaseJarsTest implements SocketTransport {
             hub = bind(TODAY, address, rig);
         }
         finish(flood);
+    }
+
+    @Test
+    void theReleasesHubRefusesRequestsAndPresenceByName(Rig rig) {
+        bind(RELEASE, rig.address(), rig);
+        Bus bus = rig.bus();
+
+        assertThatThrownBy(() -> bus.request("a", Payload.of(Map.of()), Await.PATIENCE))
+                .hasMessageContaining("does not support requests; upgrade the hub");
+        assertThatThrownBy(() -> bus.serve("a", Event::payload))
+                .hasMessageContaining("does not support requests; upgrade the hub");
+        assertThatThrownBy(bus::present).hasMessageContaining("does not support presence; upgrade the hub");
+        assertThat(bus.status().clients()).hasSize(1);
+    }
+
+    /** The flood's worker would fail on a job that is out of order, as a request under its pattern would be. */
+    @Test
+    void theReleasesClientsJoinAndLeaveAndSeeNoRequest(Rig rig) throws IOException {
+        bind(TODAY, rig.address() + "?logSize=2MiB", rig);
+        Bus bus = rig.bus("name=master");
+        var news = new PresenceRecorder();
+        bus.watchPresence(news);
+        bus.serve("job/*", Event::payload);
+        Child flood = RELEASE.start(rig, FloodProgram.class, rig.address() + "?name=old");
+        Payload job = Payload.of(Map.of("n", -1));
+        for (int i = 0; i < 3; i++) {
+            flood.expect("answered");
+            assertThat(bus.request("job/next", job, Await.PATIENCE).payload()).isEqualTo(job);
+        }
+        finish(flood);
+
+        assertThat(Stream.generate(news::next).limit(7))
+                .containsExactly(
+                        "snapshot master",
+                        "join old",
+                        "join old",
+                        "join old",
+                        "GOODBYE old",
+                        "GOODBYE old",
+                        "GOODBYE old");
     }
 
     /** Waits until the flood runs through the present hub. */

@@ -14,16 +14,25 @@ import org.junit.jupiter.api.Timeout;
 class CallSimulationTest {
     private static final int QUICK_SEEDS = 12;
     private static final int STEPS = 10_000;
+    private static final Map<String, String> IN_MEMORY = Map.of("logSize", "4MiB", "peerTimeout", "3s");
+    private static final Map<String, String> STORED = Map.of("logSize", "4MiB", "peerTimeout", "3s", "store", "sim");
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.DAYS)
     void noRequestRunsTwiceOrHangsAndEveryWatchKnowsWhoIsThere() {
-        Seeds.run("calls", QUICK_SEEDS, CallSimulationTest::simulate);
+        Seeds.run("calls", QUICK_SEEDS, seed -> simulate(seed, IN_MEMORY));
     }
 
-    private static void simulate(long seed) {
+    /** Such a hub looks the same to its clients after a restart, and they send their events again. */
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.DAYS)
+    void aStoreMakesNoRequestRunTwiceAndNoClientOutliveItsStay() {
+        Seeds.run("stored calls", QUICK_SEEDS / 2, seed -> simulate(seed, STORED));
+    }
+
+    private static void simulate(long seed, Map<String, String> settings) {
         var world = new World(seed * 0x9E3779B97F4A7C15L);
-        var hub = new SimHub(world, Map.of("logSize", "4MiB", "peerTimeout", "3s"));
+        var hub = new SimHub(world, settings);
         var ledger = new RequestLedger(world);
         var clients = new ArrayList<SimCaller>();
         int born = 0;
