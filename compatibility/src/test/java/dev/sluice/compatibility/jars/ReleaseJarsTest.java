@@ -1,6 +1,7 @@
 package dev.sluice.compatibility.jars;
 
 import static dev.sluice.compatibility.jars.Version.RELEASE;
+import static dev.sluice.compatibility.jars.Version.TODAY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
