@@ -1,5 +1,8 @@
 package dev.sluice.bench.compare;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.sluice.bench.race.Race;
 import dev.sluice.bench.race.Row;
 import dev.sluice.bench.race.Table;
@@ -21,7 +24,8 @@ final class Chart {
     private Chart() {}
 
     static String svg(Race race, List<Workload> workloads) {
-        long contenders = race.rows().stream().map(Row::contender).distinct().count();
+        long contenders = race.rows().stream().collect(groupingBy(Row::workload, counting())).values().stream()
+                .reduce(0L, Math::max);
         int panelHeight = LINE * ((int) contenders + 2);
         var chart = new Chart();
         chart.text(

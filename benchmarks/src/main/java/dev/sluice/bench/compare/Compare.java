@@ -2,6 +2,7 @@ package dev.sluice.bench.compare;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.bench.contender.Contenders;
+import dev.sluice.bench.contender.StoredContenders;
 import dev.sluice.bench.race.Commands;
 import dev.sluice.bench.race.Effort;
 import dev.sluice.bench.race.Entrant;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         description = "Runs Sluice and its peers on the same work, in turns. Exits with 1 if a contender failed.")
 public final class Compare implements Callable<Integer> {
-    @Option(names = "--quick", description = "Half the warm-up and half the turns: about nine minutes, not eighteen.")
+    @Option(names = "--quick", description = "Half the warm-up and half the turns: about ten minutes, not twenty.")
     boolean quick;
 
     @Option(
@@ -31,7 +32,7 @@ public final class Compare implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description = "Only these, or those that begin so: throughput-128B, -1KiB, -64KiB, -1MiB, fanout-8,"
-                    + " map-roundtrip, latency-p50, latency-p99.")
+                    + " map-roundtrip, latency-p50, latency-p99, stored-128B, stored-1KiB.")
     List<String> workloadNames = List.of("");
 
     @Option(
@@ -39,7 +40,7 @@ public final class Compare implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description = "Only these: ${DEFAULT-VALUE}. There are also sluice-nio and sluice-tls.")
-    List<String> contenders = Contenders.COMPARED;
+    List<String> contenders = Contenders.ALL_COMPARED;
 
     @Mixin
     Effort effort = new Effort();
@@ -57,12 +58,19 @@ public final class Compare implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        List<Workload> workloads = Workload.named(workloadNames);
         List<String> names = contenders.stream().distinct().toList();
+        names.forEach(Contenders::requireKnown);
+        List<Workload> workloads = Workload.named(workloadNames).stream()
+                .filter(workload -> names.stream().anyMatch(workload::suits))
+                .toList();
+        if (workloads.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "none of " + names + " runs " + workloadNames + "; the stored workloads take "
+                            + StoredContenders.COMPARED + ", and the others " + Contenders.COMPARED);
+        }
         var notes = new ArrayList<String>();
         var entrants = new ArrayList<Entrant>();
         for (String name : names) {
-            Contenders.requireKnown(name);
             Contenders.missingProgram(name)
                     .ifPresentOrElse(
                             program -> notes.add("Left out " + name + ": " + program + " is not installed."),
@@ -71,7 +79,12 @@ public final class Compare implements Callable<Integer> {
         notes.forEach(System.err::println);
         Files.createDirectories(output);
 
-        Race race = Race.run(workloads, entrants, effort.pace(!quick));
+        Race race = Race.run(
+                workloads,
+                workload -> entrants.stream()
+                        .filter(entrant -> workload.suits(entrant.name()))
+                        .toList(),
+                effort.pace(!quick));
 
         race.failures().forEach(failure -> notes.add("FAILED " + failure));
         String report = Report.markdown(race, workloads, names, notes);

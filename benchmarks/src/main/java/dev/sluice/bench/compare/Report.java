@@ -1,5 +1,6 @@
 package dev.sluice.bench.compare;
 
+import dev.sluice.bench.contender.StoredContenders;
 import dev.sluice.bench.race.Race;
 import dev.sluice.bench.race.Row;
 import dev.sluice.bench.race.Table;
@@ -21,9 +22,16 @@ final class Report {
                         System.getProperty("os.arch"),
                         Runtime.getRuntime().availableProcessors(),
                         System.getProperty("java.version")));
-        parts.add(grid("Median", race, workloads, contenders, row -> Table.figure(row.median())));
-        parts.add(grid(
-                "Range", race, workloads, contenders, row -> Table.figure(row.min()) + "-" + Table.figure(row.max())));
+        addGrids(
+                parts,
+                race,
+                workloads.stream().filter(workload -> !workload.isStored()).toList(),
+                contenders);
+        List<Workload> stored = workloads.stream().filter(Workload::isStored).toList();
+        addGrids(parts, race, stored, contenders);
+        if (!stored.isEmpty()) {
+            parts.add(StoredContenders.POLICIES);
+        }
         List<List<String>> verdicts = workloads.stream()
                 .flatMap(workload -> Target.ALL.stream()
                         .filter(target -> target.workload().equals(workload.name()))
@@ -36,6 +44,21 @@ final class Report {
         }
         parts.addAll(notes);
         return String.join("\n\n", parts);
+    }
+
+    /** Adds the medians and the ranges of workloads that the same contenders run. */
+    private static void addGrids(List<String> parts, Race race, List<Workload> workloads, List<String> all) {
+        if (!workloads.isEmpty()) {
+            List<String> contenders =
+                    all.stream().filter(workloads.get(0)::suits).toList();
+            parts.add(grid("Median", race, workloads, contenders, row -> Table.figure(row.median())));
+            parts.add(grid(
+                    "Range",
+                    race,
+                    workloads,
+                    contenders,
+                    row -> Table.figure(row.min()) + "-" + Table.figure(row.max())));
+        }
     }
 
     private static String grid(

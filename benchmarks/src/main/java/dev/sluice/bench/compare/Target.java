@@ -19,6 +19,7 @@ record Target(String workload, List<String> peers, double ratio) {
     static final String SUBJECT = "sluice-unix";
 
     private static final List<String> PEERS = List.of("jeromq", "nats", "redis");
+    private static final List<String> STORED_PEERS = List.of("jetstream", "redis-streams");
 
     static final List<Target> ALL = List.of(
             new Target("throughput-128B", PEERS, 3),
@@ -30,7 +31,9 @@ record Target(String workload, List<String> peers, double ratio) {
             new Target("latency-p50", List.of("jeromq", "nats"), 0.75),
             new Target("latency-p50", List.of("redis"), Double.NaN),
             new Target("latency-p99", List.of("jeromq", "nats"), 0.75),
-            new Target("latency-p99", List.of("redis"), Double.NaN));
+            new Target("latency-p99", List.of("redis"), Double.NaN),
+            new Target("stored-128B", STORED_PEERS, 3),
+            new Target("stored-1KiB", STORED_PEERS, 1.5));
 
     /** The workload, the best peer, the ratio, the target and the verdict; empty if there is nothing to compare. */
     Optional<List<String>> judge(Race race, Workload measured) {

@@ -23,6 +23,9 @@ public interface Contender {
     /** Sends what is buffered, since the publisher is about to wait. Most clients need no telling. */
     default void push() throws IOException {}
 
+    /** Waits until the hub has acknowledged all that was pushed, and throws if it refused any. Not every bus acknowledges. */
+    default void awaitAcknowledged() throws IOException {}
+
     /** Takes one subscriber's events, one at a time. */
     interface Receiver {
         /** Takes a payload whose bytes are on the heap and may be kept. */

@@ -9,17 +9,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The contenders by name. */
 public final class Contenders {
-    /** Those that are compared unless others are asked for. */
+    /** Those that are compared on the workloads without a store, unless others are asked for. */
     public static final List<String> COMPARED =
             List.of("sluice-unix", "sluice-tcp", "jeromq", "nats", "redis", "relay", "aeron");
+
+    /** Those, and the {@link StoredContenders}. */
+    public static final List<String> ALL_COMPARED = Stream.concat(COMPARED.stream(), StoredContenders.COMPARED.stream())
+            .distinct()
+            .toList();
 
     /** Further ways to run Sluice. */
     public static final List<String> VARIANTS = List.of("sluice-nio", "sluice-tls");
 
-    private static final Map<String, String> PROGRAMS = Map.of("nats", "nats-server", "redis", "redis-server");
+    private static final Map<String, String> PROGRAMS = Map.of(
+            "nats",
+            "nats-server",
+            "jetstream",
+            "nats-server",
+            "redis",
+            "redis-server",
+            "redis-streams",
+            "redis-server");
 
     private Contenders() {}
 
@@ -41,7 +55,7 @@ public final class Contenders {
 
     /** Throws {@code IllegalArgumentException} unless a contender has this name. */
     public static void requireKnown(String name) {
-        if (!COMPARED.contains(name) && !VARIANTS.contains(name)) {
+        if (!ALL_COMPARED.contains(name) && !VARIANTS.contains(name)) {
             throw unknown(name);
         }
     }
@@ -59,10 +73,10 @@ public final class Contenders {
 
     private static IllegalArgumentException unknown(String name) {
         return new IllegalArgumentException(
-                "no contender is called " + name + "; there are " + COMPARED + " and " + VARIANTS);
+                "no contender is called " + name + "; there are " + ALL_COMPARED + " and " + VARIANTS);
     }
 
-    private static String server(String name) throws FileNotFoundException {
+    static String server(String name) throws FileNotFoundException {
         String program = PROGRAMS.getOrDefault(name, name);
         return find(program).orElseThrow(() -> new FileNotFoundException(program + " is not installed"));
     }

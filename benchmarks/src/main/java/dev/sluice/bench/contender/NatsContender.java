@@ -27,11 +27,17 @@ final class NatsContender implements Contender {
 
     NatsContender(Resources owner, String program) throws IOException, InterruptedException {
         this.owner = owner;
-        Path configuration = Files.writeString(owner.directory().resolve("nats.conf"), CONFIGURATION);
+        options = startServer(owner, program, "");
+        publisher = owner.add(Nats.connect(options));
+    }
+
+    /** Starts a server with more lines of configuration, and returns its clients' options. */
+    static Options startServer(Resources owner, String program, String more) throws IOException, InterruptedException {
+        Path configuration = Files.writeString(owner.directory().resolve("nats.conf"), CONFIGURATION + more);
         Child server = Child.program(owner, "nats-server", List.of(program, "-c", configuration.toString()));
         String endpoint = server.after("Listening for client connections on ");
         server.after("Server is ready");
-        options = Options.builder()
+        return Options.builder()
                 .server("nats://" + endpoint)
                 .connectionTimeout(Child.PATIENCE)
                 .noReconnect()
@@ -39,7 +45,6 @@ final class NatsContender implements Contender {
                 .bufferSize(256 * 1024)
                 .maxMessagesInOutgoingQueue(Integer.MAX_VALUE / 2)
                 .build();
-        publisher = owner.add(Nats.connect(options));
     }
 
     @Override

@@ -37,6 +37,11 @@ public final class SluiceContender implements Contender {
         publisher.publish(TAG, data);
     }
 
+    @Override
+    public void awaitAcknowledged() {
+        publisher.flush();
+    }
+
     /** A handler that passes everything on, and takes a gap for a failure. */
     public static Handler handlerFor(Receiver receiver) {
         return new Handler() {

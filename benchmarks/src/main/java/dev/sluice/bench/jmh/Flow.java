@@ -75,6 +75,12 @@ final class Flow {
         }
     }
 
+    /** Waits until the hub has acknowledged every event. */
+    void awaitAcknowledged() throws IOException {
+        contender.push();
+        contender.awaitAcknowledged();
+    }
+
     private long slowest() {
         long arrived = sent;
         for (Tally tally : tallies) {

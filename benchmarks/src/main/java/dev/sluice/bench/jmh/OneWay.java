@@ -10,7 +10,7 @@ import org.openjdk.jmh.results.AggregationPolicy;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.ScalarResult;
 
-/** A JMH profiler that adds {@code p50} and {@code p99} to each iteration of {@link LatencyBenchmark}. */
+/** A JMH profiler that adds {@code p50} and {@code p99} to each iteration of a benchmark that times single events. */
 public final class OneWay implements InternalProfiler {
     private static final Recorder NANOS = new Recorder(3);
 

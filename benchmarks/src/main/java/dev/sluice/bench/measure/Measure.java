@@ -33,15 +33,18 @@ import picocli.CommandLine.Parameters;
             "deployment   200 agents with stores and bridges, a master and a group of workers, under random kills",
             "fleet        gathering 100 KB from each of 200 and 2,000 TCP clients",
             "patterns     the hub's CPU for an event, beside 10,000 subscriptions with early wildcards",
+            "store-open   from JVM start to a listening hub, on an empty store and on 1 GiB",
             "",
             "These take turns as compare does, and heed --forks, --rounds, --turn, --warmup and --deadline:",
             "publishers   eight threads on one client, and eight clients",
             "routing      5,000 subscriptions that do not match",
             "io           the native I/O backend against NIO",
             "tls          TLS against TCP",
+            "sync         a store with sync=always, beside a bare write-and-sync loop and Redis",
+            "ack          the latency of one acknowledged event, under each sync policy",
             "jdk          this JDK against those given with --jdk",
             "",
-            "all          all of the above, in about nine minutes",
+            "all          all of the above, in about twelve minutes",
             "jmh ARGS...  JMH's own command line, such as: jmh Throughput -p contender=sluice-unix -prof gc"
         })
 public final class Measure implements Callable<Integer> {

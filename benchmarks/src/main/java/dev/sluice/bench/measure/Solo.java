@@ -6,17 +6,8 @@ import java.util.List;
 
 /** The measurements that are no JMH benchmarks, and the JVM that runs one of them. */
 final class Solo {
-    static final List<String> NAMES = List.of(
-            "fixed-rate",
-            "mixed",
-            "self-send",
-            "allocation",
-            "idle",
-            "startup",
-            "soak",
-            "deployment",
-            "fleet",
-            "patterns");
+    static final List<String> NAMES =
+            List.of("fixed-rate", "mixed", "self-send", "allocation", "idle", "startup", "soak", "deployment", "fleet", "patterns", "store-open");
 
     private Solo() {}
 
@@ -40,6 +31,7 @@ final class Solo {
             case "deployment" -> FleetSoak.measure(scale);
             case "fleet" -> Fleet.measure(scale);
             case "patterns" -> FleetPatterns.measure(scale);
+            case "store-open" -> StoreOpening.measure(scale);
             default -> throw new IllegalArgumentException("nothing is called " + name + "; there are " + NAMES);
         };
     }

@@ -1,5 +1,10 @@
 package dev.sluice.bench.measure;
 
+import static dev.sluice.bench.contender.StoredContenders.ALWAYS;
+import static dev.sluice.bench.contender.StoredContenders.EACH_SECOND;
+
+import dev.sluice.bench.contender.Contenders;
+import dev.sluice.bench.jmh.AcknowledgementBenchmark;
 import dev.sluice.bench.jmh.PublishersBenchmark;
 import dev.sluice.bench.jmh.RoutingBenchmark;
 import dev.sluice.bench.process.Jvm;
@@ -18,9 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
-/** The measurements that race Sluice against itself. The first entrant of each is the baseline. */
+/** The measurements that race Sluice against itself, or against the limit of its disk. The first entrant of each is the baseline. */
 final class Variants {
-    static final List<String> NAMES = List.of("publishers", "routing", "io", "tls", "jdk");
+    static final List<String> NAMES = List.of("publishers", "routing", "io", "tls", "sync", "ack", "jdk");
 
     private static final List<Workload> SAMPLE =
             Workload.named(List.of("throughput-128B", "throughput-1MiB", "latency"));
@@ -58,9 +63,37 @@ final class Variants {
                                 routing("5,000 of `job/<n>/ret/*`", 5000, "*")));
             case "io" -> race(SAMPLE, List.of(sluice("native", "sluice-unix"), sluice("NIO", "sluice-nio")));
             case "tls" -> race(SAMPLE, List.of(sluice("TCP", "sluice-tcp"), sluice("TLS", "sluice-tls")));
+            case "sync" -> race(Workload.named(List.of("stored")), syncingAlways());
+            case "ack" -> {
+                List<Entrant> entrants = syncingAlways();
+                addStored(entrants, "Sluice, sync=1s", "sluice-unix", EACH_SECOND);
+                addStored(entrants, "Redis, appendfsync everysec", "redis-streams", EACH_SECOND);
+                addStored(entrants, "JetStream, default sync", "jetstream", EACH_SECOND);
+                yield race(List.of(acknowledgement("p50"), acknowledgement("p99")), entrants);
+            }
             case "jdk" -> jdks.isEmpty() ? "Left out: name another JDK with --jdk." : race(SAMPLE, onEachJdk());
             default -> throw new IllegalArgumentException("nothing is called " + name + "; there are " + NAMES);
         };
+    }
+
+    private List<Entrant> syncingAlways() {
+        var entrants = new ArrayList<Entrant>();
+        addStored(entrants, "a bare write-and-sync loop", "sync-loop", ALWAYS);
+        addStored(entrants, "Sluice, sync=always", "sluice-unix", ALWAYS);
+        addStored(entrants, "Redis, appendfsync always", "redis-streams", ALWAYS);
+        return entrants;
+    }
+
+    private void addStored(List<Entrant> entrants, String name, String contender, String sync) {
+        Contenders.missingProgram(contender)
+                .ifPresentOrElse(
+                        program -> System.err.println("Left out " + name + ": " + program + " is not installed."),
+                        () -> entrants.add(
+                                new Entrant(name, Map.of("contender", contender, "sync", sync), effort.racer())));
+    }
+
+    private static Workload acknowledgement(String percentile) {
+        return new Workload("ack-" + percentile, AcknowledgementBenchmark.class, Map.of(), percentile, "us");
     }
 
     private Entrant publishers(String name, int threads, int clients) {
@@ -95,7 +128,7 @@ final class Variants {
     }
 
     private String race(List<Workload> workloads, List<Entrant> entrants) throws IOException, InterruptedException {
-        Race race = Race.run(workloads, entrants, pace);
+        Race race = Race.run(workloads, workload -> entrants, pace);
         if (!race.failures().isEmpty()) {
             throw new IOException(String.join("; ", race.failures()));
         }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -16,8 +17,9 @@ import java.util.stream.Collectors;
  * @param failures the workload, the entrant and the cause, for each that did not
  */
 public record Race(List<Row> rows, List<String> failures) {
-    /** Runs the workloads one after another, and reports progress on stderr. */
-    public static Race run(List<Workload> workloads, List<Entrant> entrants, Pace pace) throws InterruptedException {
+    /** Runs the workloads one after another, each with its entrants, and reports progress on stderr. */
+    public static Race run(List<Workload> workloads, Function<Workload, List<Entrant>> entrants, Pace pace)
+            throws InterruptedException {
         var race = new Race(new ArrayList<>(), new ArrayList<>());
         var runs = workloads.stream()
                 .collect(Collectors.groupingBy(
@@ -25,7 +27,7 @@ public record Race(List<Row> rows, List<String> failures) {
                         LinkedHashMap::new,
                         Collectors.toList()));
         for (List<Workload> figuresOfOneRun : runs.values()) {
-            race.runOnce(figuresOfOneRun, entrants, pace);
+            race.runOnce(figuresOfOneRun, entrants.apply(figuresOfOneRun.get(0)), pace);
         }
         return race;
     }

@@ -1,8 +1,11 @@
 package dev.sluice.bench.race;
 
+import dev.sluice.bench.contender.Contenders;
+import dev.sluice.bench.contender.StoredContenders;
 import dev.sluice.bench.jmh.FanoutBenchmark;
 import dev.sluice.bench.jmh.LatencyBenchmark;
 import dev.sluice.bench.jmh.MapBenchmark;
+import dev.sluice.bench.jmh.StoredBenchmark;
 import dev.sluice.bench.jmh.ThroughputBenchmark;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +22,7 @@ import java.util.Map;
 public record Workload(String name, Class<?> benchmark, Map<String, String> parameters, String figure, String unit) {
     private static final String DELIVERIES = "deliveries";
 
-    /** The workloads that every contender runs. */
+    /** The workloads of the comparison. */
     public static final List<Workload> COMPARED = List.of(
             throughput("128B", 128),
             throughput("1KiB", 1 << 10),
@@ -28,7 +31,9 @@ public record Workload(String name, Class<?> benchmark, Map<String, String> para
             new Workload("fanout-8", FanoutBenchmark.class, Map.of(), DELIVERIES, "deliveries/s"),
             rate("map-roundtrip", MapBenchmark.class),
             new Workload("latency-p50", LatencyBenchmark.class, Map.of(), "p50", "us"),
-            new Workload("latency-p99", LatencyBenchmark.class, Map.of(), "p99", "us"));
+            new Workload("latency-p99", LatencyBenchmark.class, Map.of(), "p99", "us"),
+            stored("128B", 128),
+            stored("1KiB", 1 << 10));
 
     /** A benchmark whose figure is events a second. */
     public static Workload rate(String name, Class<?> benchmark) {
@@ -50,7 +55,28 @@ public record Workload(String name, Class<?> benchmark, Map<String, String> para
 
     /** Whether less is better. */
     public boolean isLatency() {
-        return benchmark == LatencyBenchmark.class;
+        return unit.equals("us");
+    }
+
+    /** Whether it needs a contender that keeps events on disk. */
+    public boolean isStored() {
+        return benchmark == StoredBenchmark.class;
+    }
+
+    /** Whether this contender can run it. */
+    public boolean suits(String contender) {
+        return isStored()
+                ? StoredContenders.COMPARED.contains(contender)
+                : Contenders.COMPARED.contains(contender) || Contenders.VARIANTS.contains(contender);
+    }
+
+    private static Workload stored(String label, int size) {
+        return new Workload(
+                "stored-" + label,
+                StoredBenchmark.class,
+                Map.of("size", Integer.toString(size)),
+                DELIVERIES,
+                "events/s");
     }
 
     private static Workload throughput(String label, int size) {

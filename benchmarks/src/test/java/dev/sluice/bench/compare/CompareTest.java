@@ -41,6 +41,8 @@ class CompareTest {
         for (String wrong : List.of("--workloads=speed", "--contenders=kafka", "--rounds=0")) {
             assertThat(Commands.execute(new Compare(), wrong)).isEqualTo(2);
         }
+        assertThat(Commands.execute(new Compare(), "--workloads=stored", "--contenders=relay"))
+                .isEqualTo(2);
     }
 
     @Test
@@ -54,7 +56,10 @@ class CompareTest {
                         row("latency-p50", "sluice-unix", 30),
                         row("latency-p50", "jeromq", 80),
                         row("latency-p50", "nats", 60),
-                        row("latency-p50", "redis", 20)),
+                        row("latency-p50", "redis", 20),
+                        row("stored-1KiB", "sluice-unix", 160),
+                        row("stored-1KiB", "jetstream", 100),
+                        row("stored-1KiB", "redis-streams", 80)),
                 List.of());
 
         String report = Report.markdown(race, Workload.COMPARED, List.of("sluice-unix"), List.of());
@@ -63,7 +68,9 @@ class CompareTest {
                 .contains(
                         "| fanout-8 | nats | 2.90 | at least 3.00 | MISSED |",
                         "| latency-p50 | nats | 0.50 | at most 0.75 | met |",
-                        "| latency-p50 | redis | 1.50 | none | |");
+                        "| latency-p50 | redis | 1.50 | none | |",
+                        "| stored-1KiB | jetstream | 1.60 | at least 1.50 | met |",
+                        "appendfsync everysec");
     }
 
     private static Row row(String workload, String contender, double median) {

@@ -6,16 +6,31 @@ import java.util.Collection;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 class BenchmarksTest {
+    private static final String STORED = "(Stored|Acknowledgement)Benchmark";
+
     @Test
-    void eachBenchmarkRunsForAMoment() throws Exception {
-        Collection<RunResult> results = new Runner(new OptionsBuilder()
-                        .param("contender", "relay")
-                        .param("size", "1024")
+    void eachBenchmarkWithoutAStoreRunsForAMoment() throws Exception {
+        runForAMoment(new OptionsBuilder().exclude(STORED).param("contender", "relay"), 6);
+    }
+
+    @Test
+    void eachBenchmarkWithAStoreRunsForAMoment() throws Exception {
+        runForAMoment(
+                new OptionsBuilder()
+                        .include(STORED)
+                        .param("contender", "sync-loop")
+                        .param("sync", "always"),
+                2);
+    }
+
+    private static void runForAMoment(ChainedOptionsBuilder options, int benchmarks) throws Exception {
+        Collection<RunResult> results = new Runner(options.param("size", "1024")
                         .param("bystanders", "50")
                         .param("ending", "*")
                         .param("clients", "2")
@@ -28,7 +43,7 @@ class BenchmarksTest {
                         .build())
                 .run();
 
-        assertThat(results).hasSize(6).allSatisfy(result -> assertThat(
+        assertThat(results).hasSize(benchmarks).allSatisfy(result -> assertThat(
                         result.getPrimaryResult().getScore())
                 .isPositive());
     }

@@ -3,6 +3,7 @@ package dev.sluice.bench.jmh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.bench.contender.Contenders;
+import dev.sluice.bench.contender.StoredContenders;
 import dev.sluice.bench.process.Resources;
 import java.util.List;
 import java.util.Optional;
@@ -13,13 +14,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ContendersTest {
     static Stream<String> installed() {
-        return Stream.concat(Contenders.COMPARED.stream(), Contenders.VARIANTS.stream())
-                .filter(name -> {
-                    Optional<String> missing = Contenders.missingProgram(name);
-                    missing.ifPresent(
-                            program -> System.err.println(name + " is not tested: " + program + " is not installed"));
-                    return missing.isEmpty();
-                });
+        return installed(Stream.concat(Contenders.COMPARED.stream(), Contenders.VARIANTS.stream()));
+    }
+
+    static Stream<String> installedWithAStore() {
+        return installed(StoredContenders.COMPARED.stream());
+    }
+
+    private static Stream<String> installed(Stream<String> names) {
+        return names.filter(name -> {
+            Optional<String> missing = Contenders.missingProgram(name);
+            missing.ifPresent(program -> System.err.println(name + " is not tested: " + program + " is not installed"));
+            return missing.isEmpty();
+        });
     }
 
     @ParameterizedTest
@@ -37,6 +44,23 @@ class ContendersTest {
             }
             assertThat(counted).isGreaterThanOrEqualTo(2 * 16);
             assertThat(deliveries).hasValue(counted);
+        }
+        assertThat(ProcessHandle.current().descendants()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("installedWithAStore")
+    void acknowledgesAndDeliversFromAStoreAndLeavesNoProcess(String name) throws Exception {
+        var deliveries = new AtomicLong();
+        try (var resources = new Resources()) {
+            var flow = new Flow(StoredContenders.start(name, StoredContenders.EACH_SECOND, resources), 1);
+            flow.use(Load.encoded(128), deliveries::incrementAndGet);
+            for (int i = 0; i < 5000; i++) {
+                flow.publish();
+            }
+            flow.awaitAcknowledged();
+            flow.drain();
+            assertThat(deliveries).hasValue(5000);
         }
         assertThat(ProcessHandle.current().descendants()).isEmpty();
     }
