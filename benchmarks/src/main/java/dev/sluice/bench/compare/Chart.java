@@ -1,5 +1,6 @@
 package dev.sluice.bench.compare;
 
+import static dev.sluice.bench.contender.Contenders.LIMITS;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -8,11 +9,9 @@ import dev.sluice.bench.race.Row;
 import dev.sluice.bench.race.Table;
 import dev.sluice.bench.race.Workload;
 import java.util.List;
-import java.util.Set;
 
 /** A comparison as SVG: a panel of bars for each workload, on its own linear scale from zero. */
 final class Chart {
-    private static final Set<String> LIMITS = Set.of("relay", "aeron");
     private static final int PANEL = 440;
     private static final int LABEL = 90;
     private static final int BAR = 280;

@@ -24,7 +24,9 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         description = "Runs Sluice and its peers on the same work, in turns. Exits with 1 if a contender failed.")
 public final class Compare implements Callable<Integer> {
-    @Option(names = "--quick", description = "Half the warm-up and half the turns: about ten minutes, not twenty.")
+    @Option(
+            names = "--quick",
+            description = "Half the warm-up and half the turns: about fourteen minutes, not twenty-five.")
     boolean quick;
 
     @Option(
@@ -32,7 +34,7 @@ public final class Compare implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description = "Only these, or those that begin so: throughput-128B, -1KiB, -64KiB, -1MiB, fanout-8,"
-                    + " map-roundtrip, latency-p50, latency-p99, stored-128B, stored-1KiB.")
+                    + " map-roundtrip, latency-p50, latency-p99, mixed-p99, stored-128B, stored-1KiB.")
     List<String> workloadNames = List.of("");
 
     @Option(

@@ -38,7 +38,7 @@ final class Report {
                         .flatMap(target -> target.judge(race, workload).stream()))
                 .toList();
         if (!verdicts.isEmpty()) {
-            var table = new Table("Workload", "Best peer", Target.SUBJECT + " / peer", "Target", "Verdict");
+            var table = new Table("Workload", "Sluice as", "Best peer", "Ratio", "Target", "Verdict");
             verdicts.forEach(cells -> table.add(cells.toArray(String[]::new)));
             parts.add(table.toString());
         }
@@ -46,11 +46,12 @@ final class Report {
         return String.join("\n\n", parts);
     }
 
-    /** Adds the medians and the ranges of workloads that the same contenders run. */
+    /** Adds the medians and the ranges of some workloads. A cell is empty where a contender cannot do the work. */
     private static void addGrids(List<String> parts, Race race, List<Workload> workloads, List<String> all) {
         if (!workloads.isEmpty()) {
-            List<String> contenders =
-                    all.stream().filter(workloads.get(0)::suits).toList();
+            List<String> contenders = all.stream()
+                    .filter(name -> workloads.stream().anyMatch(workload -> workload.suits(name)))
+                    .toList();
             parts.add(grid("Median", race, workloads, contenders, row -> Table.figure(row.median())));
             parts.add(grid(
                     "Range",
@@ -67,7 +68,7 @@ final class Report {
                 new Table(Stream.concat(Stream.of(title), contenders.stream()).toArray(String[]::new));
         for (Workload workload : workloads) {
             Stream<String> cells = contenders.stream()
-                    .map(name -> race.row(workload.name(), name).map(cell).orElse("none"));
+                    .map(name -> race.row(workload.name(), name).map(cell).orElse(workload.suits(name) ? "none" : ""));
             table.add(Stream.concat(Stream.of(workload.name() + ", " + workload.unit()), cells)
                     .toArray(String[]::new));
         }

@@ -2,7 +2,6 @@ package dev.sluice.bench.contender;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.Payload;
 import dev.sluice.bench.process.Child;
 import dev.sluice.bench.process.Daemon;
 import dev.sluice.bench.process.Jvm;
@@ -31,7 +30,7 @@ final class AeronContender implements Contender {
     private final Resources owner;
     private final Aeron aeron;
     private final ExclusivePublication publication;
-    private final UnsafeBuffer tag = new UnsafeBuffer(TAG.getBytes(UTF_8));
+    private final UnsafeBuffer head = new UnsafeBuffer();
     private final UnsafeBuffer body = new UnsafeBuffer();
     private final IdleStrategy backPressure = idleStrategy();
     private volatile boolean closed;
@@ -50,7 +49,7 @@ final class AeronContender implements Contender {
     }
 
     @Override
-    public void subscribe(Receiver receiver) throws IOException {
+    public void subscribe(String family, Receiver receiver) throws IOException {
         Subscription subscription = aeron.addSubscription(CHANNEL, STREAM);
         long deadline = System.nanoTime() + Child.PATIENCE.toNanos();
         while (!subscription.isConnected()) {
@@ -67,11 +66,12 @@ final class AeronContender implements Contender {
     }
 
     @Override
-    public void publish(byte[] payload) throws IOException {
+    public void publish(String tag, byte[] payload) throws IOException {
+        head.wrap(tag.getBytes(UTF_8));
         body.wrap(payload);
         backPressure.reset();
         long result;
-        while ((result = publication.offer(tag, 0, tag.capacity(), body, 0, payload.length)) < 0) {
+        while ((result = publication.offer(head, 0, Tags.LENGTH, body, 0, payload.length)) < 0) {
             if (result == Publication.CLOSED || result == Publication.MAX_POSITION_EXCEEDED) {
                 throw new IOException("Aeron refused an event: " + Publication.errorString(result));
             }
@@ -80,11 +80,10 @@ final class AeronContender implements Contender {
     }
 
     private void poll(Subscription subscription, Receiver receiver) {
-        int tagLength = tag.capacity();
         var assembler = new ImageFragmentAssembler((buffer, offset, length, header) -> {
-            byte[] payload = new byte[length - tagLength];
-            buffer.getBytes(offset + tagLength, payload);
-            receiver.onPayload(Payload.wrap(payload));
+            byte[] event = new byte[length];
+            buffer.getBytes(offset, event);
+            receiver.onEvent(Joined.tag(event), Joined.payload(event));
         });
         IdleStrategy idle = idleStrategy();
         while (!closed) {

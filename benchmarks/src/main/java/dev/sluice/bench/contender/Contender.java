@@ -6,18 +6,28 @@ import java.util.Map;
 
 /** A running bus: its hub or server in another process, and one connected publisher. It is used by one thread. */
 public interface Contender {
-    /** Every event's tag, 40 bytes long. */
+    /** A tag of the usual length, for the measurements in which tags play no part. */
     String TAG = "job/20260101120000123456/ret/agent-00042";
 
-    /** Connects one more client, and returns when its subscription to the tag is live. */
-    void subscribe(Receiver receiver) throws Exception;
+    /** Connects one more client, and returns when its subscription to a family of {@link Tags} is live. */
+    void subscribe(String family, Receiver receiver) throws Exception;
 
     /** Publishes an encoded payload, which may wait in a buffer until {@link #push}. The array never changes. */
-    void publish(byte[] payload) throws IOException;
+    void publish(String tag, byte[] payload) throws IOException;
 
     /** Encodes a map and publishes it. */
-    default void publish(Map<String, ?> data) throws IOException {
-        publish(Payload.of(data).toByteArray());
+    default void publish(String tag, Map<String, ?> data) throws IOException {
+        publish(tag, Payload.of(data).toByteArray());
+    }
+
+    /** The character between the parts of a tag. */
+    default char separator() {
+        return '/';
+    }
+
+    /** Connects another publisher to the same hub or server. The limits have room for only one. */
+    default Contender anotherPublisher() throws Exception {
+        throw new UnsupportedOperationException("this contender has only one publisher");
     }
 
     /** Sends what is buffered, since the publisher is about to wait. Most clients need no telling. */
@@ -28,8 +38,8 @@ public interface Contender {
 
     /** Takes one subscriber's events, one at a time. */
     interface Receiver {
-        /** Takes a payload whose bytes are on the heap and may be kept. */
-        void onPayload(Payload payload);
+        /** Takes a tag and a payload, which are on the heap and may be kept. */
+        void onEvent(String tag, Payload payload);
 
         /** Is told that the subscriber has lost events or its connection. */
         void onFailure(String cause);

@@ -15,12 +15,15 @@ import java.util.stream.Stream;
 public final class Contenders {
     /** Those that are compared on the workloads without a store, unless others are asked for. */
     public static final List<String> COMPARED =
-            List.of("sluice-unix", "sluice-tcp", "jeromq", "nats", "redis", "relay", "aeron");
+            List.of("sluice-unix", "sluice-tcp", "sluice-direct", "jeromq", "nats", "redis", "relay", "aeron");
 
     /** Those, and the {@link StoredContenders}. */
     public static final List<String> ALL_COMPARED = Stream.concat(COMPARED.stream(), StoredContenders.COMPARED.stream())
             .distinct()
             .toList();
+
+    /** Those that are no buses, and show what sockets and shared memory allow. */
+    public static final List<String> LIMITS = List.of("relay", "aeron");
 
     /** Further ways to run Sluice. */
     public static final List<String> VARIANTS = List.of("sluice-nio", "sluice-tls");
@@ -42,6 +45,7 @@ public final class Contenders {
         return switch (name) {
             case "sluice-unix" -> new SluiceContender(owner, SluiceHub.unix(owner, ""));
             case "sluice-nio" -> new SluiceContender(owner, SluiceHub.unix(owner, "?io=nio"));
+            case "sluice-direct" -> new SluiceContender(owner, SluiceHub.unix(owner, "?loops=1&dispatch=direct"));
             case "sluice-tcp" -> new SluiceContender(owner, SluiceHub.tcp(owner));
             case "sluice-tls" -> new SluiceContender(owner, SluiceHub.tls(owner));
             case "jeromq" -> new JeroMqContender(owner);

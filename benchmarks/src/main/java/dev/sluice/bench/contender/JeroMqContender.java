@@ -8,7 +8,6 @@ import dev.sluice.bench.process.Daemon;
 import dev.sluice.bench.process.Jvm;
 import dev.sluice.bench.process.Resources;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -18,59 +17,73 @@ import org.zeromq.ZMQException;
 
 /**
  * JeroMQ over loopback TCP: PUSH to the hub, SUB from it. A small payload shares the tag's frame, which halves the
- * frames, and a large one has its own, which spares a copy. A tag with no payload is a probe.
+ * frames, and a large one has its own, which spares a copy. A family's name alone is a probe.
  */
 final class JeroMqContender implements Contender {
-    private static final byte[] TOPIC = TAG.getBytes(UTF_8);
     private static final int LARGEST_JOINED = 4096;
 
+    private final Resources owner;
     private final ZMQ.Context context;
     private final ZMQ.Socket push;
+    private final String pullEndpoint;
     private final String pubEndpoint;
 
     JeroMqContender(Resources owner) throws IOException, InterruptedException {
-        Child hub = Jvm.forHub().start(owner, "hub", JeroMqHub.class, List.of());
+        this(owner, Jvm.forHub().start(owner, "hub", JeroMqHub.class, List.of()));
+    }
+
+    private JeroMqContender(Resources owner, Child hub) throws IOException, InterruptedException {
+        this(owner, hub.answer(Child.PATIENCE), hub.answer(Child.PATIENCE));
+    }
+
+    private JeroMqContender(Resources owner, String pullEndpoint, String pubEndpoint) {
+        this.owner = owner;
+        this.pullEndpoint = pullEndpoint;
+        this.pubEndpoint = pubEndpoint;
         context = owner.add(ZMQ.context(1));
         push = owner.add(JeroMqHub.socket(context, SocketType.PUSH));
-        push.connect(hub.answer(Child.PATIENCE));
-        pubEndpoint = hub.answer(Child.PATIENCE);
+        push.connect(pullEndpoint);
     }
 
     @Override
-    public void subscribe(Receiver receiver) throws IOException, InterruptedException {
+    public void subscribe(String family, Receiver receiver) throws IOException, InterruptedException {
+        byte[] prefix = (family + "/").getBytes(UTF_8);
         var live = new CountDownLatch(1);
-        Daemon.start("jeromq-subscriber", () -> receive(receiver, live));
+        Daemon.start("jeromq-subscriber", () -> receive(prefix, receiver, live));
         long deadline = System.nanoTime() + Child.PATIENCE.toNanos();
         do {
             if (System.nanoTime() - deadline > 0) {
                 throw new IOException("no probe reached a new JeroMQ subscriber");
             }
-            push.send(TOPIC, 0);
+            push.send(prefix, 0);
         } while (!live.await(5, TimeUnit.MILLISECONDS));
     }
 
     @Override
-    public void publish(byte[] payload) {
+    public void publish(String tag, byte[] payload) {
         if (payload.length > LARGEST_JOINED) {
-            push.send(TOPIC, ZMQ.SNDMORE);
+            push.send(tag.getBytes(UTF_8), ZMQ.SNDMORE);
             push.send(payload, 0);
         } else {
-            byte[] frame = Arrays.copyOf(TOPIC, TOPIC.length + payload.length);
-            System.arraycopy(payload, 0, frame, TOPIC.length, payload.length);
-            push.send(frame, 0);
+            push.send(Joined.of(tag, payload), 0);
         }
     }
 
-    private void receive(Receiver receiver, CountDownLatch live) {
+    @Override
+    public Contender anotherPublisher() {
+        return new JeroMqContender(owner, pullEndpoint, pubEndpoint);
+    }
+
+    private void receive(byte[] prefix, Receiver receiver, CountDownLatch live) {
         try (ZMQ.Socket sub = JeroMqHub.socket(context, SocketType.SUB)) {
-            sub.subscribe(TOPIC);
+            sub.subscribe(prefix);
             sub.connect(pubEndpoint);
             while (true) {
                 byte[] frame = sub.recv(0);
-                if (frame.length > TOPIC.length) {
-                    receiver.onPayload(Payload.wrap(frame, TOPIC.length, frame.length - TOPIC.length));
+                if (frame.length > Tags.LENGTH) {
+                    receiver.onEvent(Joined.tag(frame), Joined.payload(frame));
                 } else if (sub.hasReceiveMore()) {
-                    receiver.onPayload(Payload.wrap(sub.recv(0)));
+                    receiver.onEvent(Joined.tag(frame), Payload.wrap(sub.recv(0)));
                 } else {
                     live.countDown();
                 }

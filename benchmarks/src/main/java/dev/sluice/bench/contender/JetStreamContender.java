@@ -2,7 +2,6 @@ package dev.sluice.bench.contender;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.Payload;
 import dev.sluice.bench.process.Child;
 import dev.sluice.bench.process.Resources;
 import io.nats.client.Connection;
@@ -22,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One JetStream stream in files, with no limit to enforce. The publisher pipelines and counts the acknowledgements, which
- * costs less than a future for each. A subscriber is a push consumer that acknowledges nothing.
+ * costs less than a future for each. A subscriber is a push consumer that acknowledges nothing. The tag travels in
+ * the message, since a stream keeps an index entry for each subject that it has seen.
  */
 final class JetStreamContender implements Contender {
     private static final String STREAM = "events";
@@ -43,7 +43,7 @@ final class JetStreamContender implements Contender {
                 .jetStreamManagement()
                 .addStream(StreamConfiguration.builder()
                         .name(STREAM)
-                        .subjects(TAG)
+                        .subjects(STREAM)
                         .storageType(StorageType.File)
                         .build());
         Dispatcher dispatcher = publisher.createDispatcher(this::onAcknowledgement);
@@ -52,11 +52,11 @@ final class JetStreamContender implements Contender {
     }
 
     @Override
-    public void subscribe(Receiver receiver) throws Exception {
+    public void subscribe(String family, Receiver receiver) throws Exception {
         Connection connection = owner.add(Nats.connect(options));
         String inbox = connection.createInbox();
-        Dispatcher dispatcher =
-                connection.createDispatcher(message -> receiver.onPayload(Payload.wrap(message.getData())));
+        Dispatcher dispatcher = connection.createDispatcher(
+                message -> receiver.onEvent(Joined.tag(message.getData()), Joined.payload(message.getData())));
         dispatcher.setPendingLimits(0, 0);
         dispatcher.subscribe(inbox);
         connection
@@ -71,8 +71,8 @@ final class JetStreamContender implements Contender {
     }
 
     @Override
-    public void publish(byte[] payload) {
-        publisher.publish(TAG, ACKNOWLEDGEMENTS, payload);
+    public void publish(String tag, byte[] payload) {
+        publisher.publish(STREAM, ACKNOWLEDGEMENTS, Joined.of(tag, payload));
         unacknowledged++;
     }
 

@@ -26,8 +26,12 @@ final class NatsContender implements Contender {
     private final Connection publisher;
 
     NatsContender(Resources owner, String program) throws IOException, InterruptedException {
+        this(owner, startServer(owner, program, ""));
+    }
+
+    private NatsContender(Resources owner, Options options) throws IOException, InterruptedException {
         this.owner = owner;
-        options = startServer(owner, program, "");
+        this.options = options;
         publisher = owner.add(Nats.connect(options));
     }
 
@@ -48,17 +52,27 @@ final class NatsContender implements Contender {
     }
 
     @Override
-    public void subscribe(Receiver receiver) throws Exception {
+    public void subscribe(String family, Receiver receiver) throws Exception {
         Connection connection = owner.add(Nats.connect(options));
-        Dispatcher dispatcher =
-                connection.createDispatcher(message -> receiver.onPayload(Payload.wrap(message.getData())));
+        Dispatcher dispatcher = connection.createDispatcher(
+                message -> receiver.onEvent(message.getSubject(), Payload.wrap(message.getData())));
         dispatcher.setPendingLimits(0, 0);
-        dispatcher.subscribe(TAG);
+        dispatcher.subscribe(family + ".>");
         connection.flush(Child.PATIENCE);
     }
 
     @Override
-    public void publish(byte[] payload) {
-        publisher.publish(TAG, payload);
+    public void publish(String tag, byte[] payload) {
+        publisher.publish(tag, payload);
+    }
+
+    @Override
+    public char separator() {
+        return '.';
+    }
+
+    @Override
+    public Contender anotherPublisher() throws IOException, InterruptedException {
+        return new NatsContender(owner, options);
     }
 }

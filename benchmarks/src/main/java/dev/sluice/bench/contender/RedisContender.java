@@ -16,37 +16,39 @@ import redis.clients.jedis.exceptions.JedisException;
 
 /** Redis pub/sub over a Unix socket. The publisher pipelines without end, with the server's replies turned off. */
 final class RedisContender implements Contender {
-    private static final byte[] CHANNEL = TAG.getBytes(UTF_8);
-
     private final Resources owner;
     private final Path path;
     private final RedisLink publisher;
 
     RedisContender(Resources owner, String program) throws IOException, InterruptedException {
+        this(owner, RedisLink.startServer(owner, program, "client-output-buffer-limit pubsub 0 0 0\n"));
+    }
+
+    private RedisContender(Resources owner, Path path) throws IOException {
         this.owner = owner;
-        path = RedisLink.startServer(owner, program, "client-output-buffer-limit pubsub 0 0 0\n");
+        this.path = path;
         publisher = new RedisLink(owner, path);
         publisher.sendCommand(Protocol.Command.CLIENT, "REPLY", "OFF");
     }
 
     @Override
-    public void subscribe(Receiver receiver) throws IOException, InterruptedException {
+    public void subscribe(String family, Receiver receiver) throws IOException, InterruptedException {
         var link = new RedisLink(owner, path);
         var live = new CountDownLatch(1);
         var listener = new BinaryJedisPubSub() {
             @Override
-            public void onSubscribe(byte[] channel, int count) {
+            public void onPSubscribe(byte[] pattern, int count) {
                 live.countDown();
             }
 
             @Override
-            public void onMessage(byte[] channel, byte[] message) {
-                receiver.onPayload(Payload.wrap(message));
+            public void onPMessage(byte[] pattern, byte[] channel, byte[] message) {
+                receiver.onEvent(new String(channel, UTF_8), Payload.wrap(message));
             }
         };
         Daemon.start("redis-subscriber", () -> {
             try {
-                listener.proceed(link, CHANNEL);
+                listener.proceedWithPatterns(link, (family + "/*").getBytes(UTF_8));
             } catch (JedisException e) {
                 receiver.onFailure(e.toString());
             }
@@ -57,8 +59,13 @@ final class RedisContender implements Contender {
     }
 
     @Override
-    public void publish(byte[] payload) {
-        publisher.sendCommand(Protocol.Command.PUBLISH, CHANNEL, payload);
+    public void publish(String tag, byte[] payload) {
+        publisher.sendCommand(Protocol.Command.PUBLISH, tag.getBytes(UTF_8), payload);
+    }
+
+    @Override
+    public Contender anotherPublisher() throws IOException {
+        return new RedisContender(owner, path);
     }
 
     @Override

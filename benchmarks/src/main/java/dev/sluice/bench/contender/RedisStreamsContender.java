@@ -15,12 +15,13 @@ import redis.clients.jedis.exceptions.JedisException;
 /**
  * One Redis stream with an append-only file that is never rewritten, over a Unix socket. The publisher pipelines batches,
  * and reads a batch's replies when it has sent the next. A subscriber reads batches with a blocking {@code XREAD}.
+ * An entry's one field has the tag as its name.
  */
 final class RedisStreamsContender implements Contender {
     private static final int BATCH = 2048;
-    private static final byte[] KEY = TAG.getBytes(UTF_8);
+    private static final String STREAM = "events";
+    private static final byte[] KEY = STREAM.getBytes(UTF_8);
     private static final byte[] NEXT_ID = {'*'};
-    private static final byte[] FIELD = {'p'};
 
     /** Several times what can be on its way, so that trimming bounds the server's memory and drops nothing unread. */
     private static final String KEPT_EVENTS = "250000";
@@ -52,15 +53,16 @@ final class RedisStreamsContender implements Contender {
     }
 
     @Override
-    public void subscribe(Receiver receiver) throws IOException {
+    public void subscribe(String family, Receiver receiver) throws IOException {
         var link = new RedisLink(owner, socket);
         Daemon.start("redis-subscriber", () -> {
             try {
                 for (String last = "0"; ; ) {
-                    link.sendCommand(Command.XREAD, "COUNT", "4096", "BLOCK", "0", "STREAMS", TAG, last);
+                    link.sendCommand(Command.XREAD, "COUNT", "4096", "BLOCK", "0", "STREAMS", STREAM, last);
                     List<?> entries = list(list(link.getOne(), 0), 1);
                     for (Object entry : entries) {
-                        receiver.onPayload(Payload.wrap((byte[]) list(entry, 1).get(1)));
+                        List<?> field = list(entry, 1);
+                        receiver.onEvent(new String((byte[]) field.get(0), UTF_8), Payload.wrap((byte[]) field.get(1)));
                     }
                     last = new String((byte[]) list(entries, entries.size() - 1).get(0), UTF_8);
                 }
@@ -71,11 +73,11 @@ final class RedisStreamsContender implements Contender {
     }
 
     @Override
-    public void publish(byte[] payload) {
+    public void publish(String tag, byte[] payload) {
         if (transactions && batched == 0) {
             publisher.sendCommand(Command.MULTI);
         }
-        publisher.sendCommand(Command.XADD, KEY, NEXT_ID, FIELD, payload);
+        publisher.sendCommand(Command.XADD, KEY, NEXT_ID, tag.getBytes(UTF_8), payload);
         if (++batched == BATCH) {
             push();
         }
@@ -88,7 +90,7 @@ final class RedisStreamsContender implements Contender {
         }
         int replies = batched;
         if (batched == BATCH) {
-            publisher.sendCommand(Command.XTRIM, TAG, "MAXLEN", "~", KEPT_EVENTS);
+            publisher.sendCommand(Command.XTRIM, STREAM, "MAXLEN", "~", KEPT_EVENTS);
             replies++;
         }
         if (transactions) {

@@ -16,8 +16,7 @@ import java.util.List;
 
 /** The limit for a hub on Unix sockets: clients write and read length, tag and payload, and the hub parses nothing. */
 final class RelayContender implements Contender {
-    private static final byte[] TOPIC = TAG.getBytes(UTF_8);
-    private static final int HEADER = Integer.BYTES + TOPIC.length;
+    private static final int HEADER = Integer.BYTES + Tags.LENGTH;
 
     private final Resources owner;
     private final Path path;
@@ -34,7 +33,7 @@ final class RelayContender implements Contender {
     }
 
     @Override
-    public void subscribe(Receiver receiver) throws IOException {
+    public void subscribe(String family, Receiver receiver) throws IOException {
         SocketChannel channel = owner.add(UnixSocket.open(path));
         ByteBuffer incoming = ByteBuffer.allocateDirect(RelayHub.BUFFER).flip();
         fill(channel, incoming, 1);
@@ -42,7 +41,7 @@ final class RelayContender implements Contender {
         Daemon.start("relay-subscriber", () -> {
             try {
                 while (true) {
-                    receiver.onPayload(read(channel, incoming));
+                    deliver(channel, incoming, receiver);
                 }
             } catch (IOException e) {
                 receiver.onFailure(e.toString());
@@ -51,11 +50,11 @@ final class RelayContender implements Contender {
     }
 
     @Override
-    public void publish(byte[] payload) throws IOException {
+    public void publish(String tag, byte[] payload) throws IOException {
         if (outgoing.remaining() < HEADER) {
             push();
         }
-        outgoing.putInt(payload.length).put(TOPIC);
+        outgoing.putInt(payload.length).put(tag.getBytes(UTF_8));
         for (int done = 0; done < payload.length; ) {
             if (!outgoing.hasRemaining()) {
                 push();
@@ -72,17 +71,18 @@ final class RelayContender implements Contender {
         outgoing.clear();
     }
 
-    private static Payload read(SocketChannel channel, ByteBuffer incoming) throws IOException {
+    private static void deliver(SocketChannel channel, ByteBuffer incoming, Receiver receiver) throws IOException {
         fill(channel, incoming, HEADER);
         byte[] payload = new byte[incoming.getInt()];
-        incoming.position(incoming.position() + TOPIC.length);
+        byte[] tag = new byte[Tags.LENGTH];
+        incoming.get(tag);
         for (int done = 0; done < payload.length; ) {
             fill(channel, incoming, 1);
             int part = Math.min(incoming.remaining(), payload.length - done);
             incoming.get(payload, done, part);
             done += part;
         }
-        return Payload.wrap(payload);
+        receiver.onEvent(new String(tag, UTF_8), Payload.wrap(payload));
     }
 
     private static void fill(SocketChannel channel, ByteBuffer incoming, int needed) throws IOException {

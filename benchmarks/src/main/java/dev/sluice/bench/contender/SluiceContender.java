@@ -23,18 +23,23 @@ public final class SluiceContender implements Contender {
     }
 
     @Override
-    public void subscribe(Receiver receiver) {
-        hub.connect(owner).subscribe(TAG, handlerFor(receiver));
+    public void subscribe(String family, Receiver receiver) {
+        hub.connect(owner).subscribe(family + "/*", handlerFor(receiver));
     }
 
     @Override
-    public void publish(byte[] payload) {
-        publisher.publish(TAG, Payload.wrap(payload));
+    public void publish(String tag, byte[] payload) {
+        publisher.publish(tag, Payload.wrap(payload));
     }
 
     @Override
-    public void publish(Map<String, ?> data) {
-        publisher.publish(TAG, data);
+    public void publish(String tag, Map<String, ?> data) {
+        publisher.publish(tag, data);
+    }
+
+    @Override
+    public Contender anotherPublisher() {
+        return new SluiceContender(owner, hub);
     }
 
     @Override
@@ -47,7 +52,7 @@ public final class SluiceContender implements Contender {
         return new Handler() {
             @Override
             public void onEvent(Event event) {
-                receiver.onPayload(event.payload());
+                receiver.onEvent(event.tag(), event.payload());
             }
 
             @Override

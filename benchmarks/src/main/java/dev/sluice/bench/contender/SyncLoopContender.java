@@ -12,6 +12,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The disk's limit, and no bus. The publishing thread appends a batch of tags and payloads to a file, syncs it, and calls
@@ -20,10 +21,9 @@ import java.util.List;
 final class SyncLoopContender implements Contender {
     private static final int BATCH_BYTES = 4 << 20;
     private static final long FILE_BYTES = 1L << 30;
-    private static final byte[] TAG_BYTES = TAG.getBytes(UTF_8);
 
     private final ByteBuffer batch = ByteBuffer.allocateDirect(BATCH_BYTES);
-    private final List<byte[]> payloads = new ArrayList<>();
+    private final List<Map.Entry<String, byte[]>> events = new ArrayList<>();
     private final List<Receiver> receivers = new ArrayList<>();
     private final FileChannel file;
 
@@ -32,22 +32,22 @@ final class SyncLoopContender implements Contender {
     }
 
     @Override
-    public void subscribe(Receiver receiver) {
+    public void subscribe(String family, Receiver receiver) {
         receivers.add(receiver);
     }
 
     @Override
-    public void publish(byte[] payload) throws IOException {
-        if (batch.remaining() < TAG_BYTES.length + payload.length) {
+    public void publish(String tag, byte[] payload) throws IOException {
+        if (batch.remaining() < Tags.LENGTH + payload.length) {
             push();
         }
-        batch.put(TAG_BYTES).put(payload);
-        payloads.add(payload);
+        batch.put(tag.getBytes(UTF_8)).put(payload);
+        events.add(Map.entry(tag, payload));
     }
 
     @Override
     public void push() throws IOException {
-        if (payloads.isEmpty()) {
+        if (events.isEmpty()) {
             return;
         }
         if (file.position() > FILE_BYTES) {
@@ -57,8 +57,9 @@ final class SyncLoopContender implements Contender {
             file.write(batch);
         }
         file.force(false);
-        receivers.forEach(receiver -> payloads.forEach(payload -> receiver.onPayload(Payload.wrap(payload))));
-        payloads.clear();
+        receivers.forEach(
+                receiver -> events.forEach(event -> receiver.onEvent(event.getKey(), Payload.wrap(event.getValue()))));
+        events.clear();
         batch.clear();
     }
 }

@@ -9,7 +9,7 @@ import org.openjdk.jmh.annotations.State;
 /** A benchmark that every contender runs. */
 @State(Scope.Benchmark)
 public abstract class ContestBenchmark extends FlowBenchmark {
-    @Param({"sluice-unix", "sluice-tcp", "jeromq", "nats", "redis", "relay", "aeron"})
+    @Param({"sluice-unix", "sluice-tcp", "sluice-direct", "jeromq", "nats", "redis", "relay", "aeron"})
     public String contender = "";
 
     final Flow flowOf(Resources owner, int subscribers, Load load, Runnable onArrival) throws Exception {

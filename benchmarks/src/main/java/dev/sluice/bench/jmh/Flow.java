@@ -2,8 +2,9 @@ package dev.sluice.bench.jmh;
 
 import dev.sluice.Payload;
 import dev.sluice.bench.contender.Contender;
+import dev.sluice.bench.contender.Tags;
 import java.io.IOException;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.ToIntFunction;
 
 /** Drives events through a contender to its subscribers, the same way for all. The publishing thread owns it. */
@@ -15,6 +16,7 @@ final class Flow {
     private static final int BURST = 16 * 1024;
 
     private final Contender contender;
+    private final Tags tags;
     private final Tally[] tallies;
     private Load load = Load.encoded(128);
     private long window;
@@ -23,23 +25,28 @@ final class Flow {
     private long sent;
 
     Flow(Contender contender, int subscribers) throws Exception {
+        this(contender, "job", subscribers);
+    }
+
+    Flow(Contender contender, String family, int subscribers) throws Exception {
         this.contender = contender;
+        tags = new Tags(family, contender.separator());
         tallies = new Tally[subscribers];
         for (int i = 0; i < subscribers; i++) {
-            tallies[i] = new Tally(payload -> {});
-            contender.subscribe(tallies[i]);
+            tallies[i] = new Tally((tag, payload) -> {});
+            contender.subscribe(family, tallies[i]);
         }
     }
 
     /** Sets what to send from now on, and what each receiver does first. Nothing may be on its way. */
     void use(Load load, Runnable onArrival) {
         this.load = load;
-        int bytes = Contender.TAG.length() + load.size();
+        int bytes = Tags.LENGTH + load.size();
         window = Math.max(2, WINDOW / bytes);
         burst = Math.max(1, BURST / bytes);
         mark = 0;
         for (Tally tally : tallies) {
-            tally.checkWith(new Check(load, onArrival));
+            tally.checkWith(new Check(load, sent, onArrival));
         }
     }
 
@@ -61,8 +68,18 @@ final class Flow {
         return (sent - before) * tallies.length;
     }
 
+    /** Publishes each event when it is due, and waits until all have arrived. */
+    void follow(Timetable timetable) throws IOException {
+        for (int event = 0; event < timetable.events(); event++) {
+            timetable.await(event);
+            publish();
+            contender.push();
+        }
+        drain();
+    }
+
     void publish() throws IOException {
-        load.source().publish(contender, mark);
+        load.source().publish(contender, tags.next(), mark);
         mark = next(mark);
         sent++;
     }
@@ -93,20 +110,22 @@ final class Flow {
         return mark + 1 == Load.MARKS ? 0 : mark + 1;
     }
 
-    private static final class Check implements Consumer<Payload> {
+    private static final class Check implements BiConsumer<String, Payload> {
         private final int size;
         private final ToIntFunction<Payload> markReader;
         private final Runnable onArrival;
+        private long number;
         private int expected;
 
-        Check(Load load, Runnable onArrival) {
+        Check(Load load, long firstNumber, Runnable onArrival) {
+            number = firstNumber;
             size = load.size();
             markReader = load.markReaders().get();
             this.onArrival = onArrival;
         }
 
         @Override
-        public void accept(Payload payload) {
+        public void accept(String tag, Payload payload) {
             onArrival.run();
             if (payload.size() != size) {
                 throw new IllegalStateException("it has " + payload.size() + " bytes, not " + size);
@@ -115,6 +134,7 @@ final class Flow {
             if (mark != expected) {
                 throw new IllegalStateException("it has the mark " + mark + ", not " + expected);
             }
+            Tags.check(tag, number++);
             expected = next(expected);
         }
     }

@@ -26,14 +26,14 @@ public record Load(int size, Source source, Supplier<ToIntFunction<Payload>> mar
     @FunctionalInterface
     public interface Source {
         /** Publishes the one with this mark. */
-        void publish(Contender contender, int mark) throws IOException;
+        void publish(Contender contender, String tag, int mark) throws IOException;
     }
 
     /** Payloads of exactly this size, encoded beforehand and never decoded. */
     static Load encoded(int size) {
         byte[][] payloads =
                 IntStream.range(0, MARKS).mapToObj(mark -> payload(size, mark)).toArray(byte[][]::new);
-        return new Load(size, (contender, mark) -> contender.publish(payloads[mark]), Load::lastByteReader);
+        return new Load(size, (contender, tag, mark) -> contender.publish(tag, payloads[mark]), Load::lastByteReader);
     }
 
     /** A map of eight keys, encoded for each publish and decoded by each receiver. */
@@ -42,7 +42,7 @@ public record Load(int size, Source source, Supplier<ToIntFunction<Payload>> mar
                 IntStream.range(0, MARKS).mapToObj(Load::jobResult).toList();
         return new Load(
                 Payload.of(maps.get(0)).size(),
-                (contender, mark) -> contender.publish(maps.get(mark)),
+                (contender, tag, mark) -> contender.publish(tag, maps.get(mark)),
                 () -> payload -> (int) payload.data().getLong("retcode"));
     }
 

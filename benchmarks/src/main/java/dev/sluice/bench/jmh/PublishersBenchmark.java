@@ -40,7 +40,7 @@ public class PublishersBenchmark {
     private final Resources resources = new Resources();
     private final List<Bus> buses = new ArrayList<>();
     private final Payload payload = Payload.wrap(Load.payload(128, 0));
-    private final Tally tally = new Tally(event -> {});
+    private final Tally tally = new Tally((tag, event) -> {});
     private final LongAdder sent = new LongAdder();
 
     @Setup

@@ -1,9 +1,7 @@
 package dev.sluice.bench.jmh;
 
 import dev.sluice.Bus;
-import dev.sluice.Payload;
 import dev.sluice.SubscribeOptions;
-import dev.sluice.bench.contender.Contender;
 import dev.sluice.bench.contender.SluiceContender;
 import dev.sluice.bench.contender.SluiceHub;
 import dev.sluice.bench.process.Child;
@@ -33,7 +31,7 @@ public class RoutingBenchmark extends FlowBenchmark {
                         .map(options -> bus.subscribeAsync(options, event -> {}))
                         .toArray(CompletableFuture<?>[]::new))
                 .get(Child.PATIENCE.toSeconds(), TimeUnit.SECONDS);
-        var opened = new Flow(new ChangingTags(hub.connect(owner), hub.connect(owner)), 1);
+        var opened = new Flow(new SluiceContender(owner, hub), 1);
         opened.use(Load.encoded(128), () -> {});
         return opened;
     }
@@ -41,32 +39,5 @@ public class RoutingBenchmark extends FlowBenchmark {
     @Benchmark
     public void deliver(Flood flood) throws IOException {
         flood.deliveries += flow.flood(flood.endNanos());
-    }
-
-    /** Gives each event another tag than the last, since the hub searches its index only once for a run of one tag. */
-    private static final class ChangingTags implements Contender {
-        private static final String STEM = TAG.substring(0, TAG.lastIndexOf('/') + 1);
-
-        private final String[] tags =
-                IntStream.range(10, 26).mapToObj(n -> STEM + "agent-000" + n).toArray(String[]::new);
-        private final Bus publisher;
-        private final Bus subscriber;
-        private int next;
-
-        ChangingTags(Bus publisher, Bus subscriber) {
-            this.publisher = publisher;
-            this.subscriber = subscriber;
-        }
-
-        @Override
-        public void subscribe(Receiver receiver) {
-            subscriber.subscribe(STEM + "*", SluiceContender.handlerFor(receiver));
-        }
-
-        @Override
-        public void publish(byte[] payload) {
-            next = (next + 1) % tags.length;
-            publisher.publish(tags[next], Payload.wrap(payload));
-        }
     }
 }

@@ -4,33 +4,33 @@ import dev.sluice.Payload;
 import dev.sluice.bench.contender.Contender;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and counts one subscriber's events, and wakes the one thread that waits for a count. */
 public final class Tally implements Contender.Receiver {
     private static final Duration STALL = Duration.ofSeconds(20);
 
-    private volatile Consumer<Payload> check;
+    private volatile BiConsumer<String, Payload> check;
     private volatile long count;
     private volatile long wakeAt = -1;
     private volatile @Nullable Thread waiter;
     private volatile @Nullable String failure;
 
-    /** The check sees each payload before it is counted, and throws if it is wrong. */
-    public Tally(Consumer<Payload> check) {
+    /** The check sees each event before it is counted, and throws if it is wrong. */
+    public Tally(BiConsumer<String, Payload> check) {
         this.check = check;
     }
 
-    void checkWith(Consumer<Payload> check) {
+    void checkWith(BiConsumer<String, Payload> check) {
         this.check = check;
     }
 
     @Override
     @SuppressWarnings("NonAtomicVolatileUpdate") // A subscriber delivers one event at a time.
-    public void onPayload(Payload payload) {
+    public void onEvent(String tag, Payload payload) {
         try {
-            check.accept(payload);
+            check.accept(tag, payload);
         } catch (RuntimeException e) {
             onFailure("event " + count + " is wrong: " + e.getMessage());
         }

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeoutException;
 
 /** A thread that streams 1 MiB events flat out until it is closed, and then checks that all arrived. */
 final class LargeEvents implements AutoCloseable {
-    private final Tally tally = new Tally(payload -> {});
+    private final Tally tally = new Tally((tag, payload) -> {});
     private final long startNanos = System.nanoTime();
     private final Subscription subscription;
     private final Future<?> stream;

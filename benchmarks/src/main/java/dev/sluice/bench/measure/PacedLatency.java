@@ -2,15 +2,15 @@ package dev.sluice.bench.measure;
 
 import dev.sluice.Bus;
 import dev.sluice.Payload;
-import dev.sluice.bench.contender.Contender;
 import dev.sluice.bench.contender.SluiceContender;
 import dev.sluice.bench.contender.SluiceHub;
+import dev.sluice.bench.contender.Tags;
 import dev.sluice.bench.jmh.Load;
 import dev.sluice.bench.jmh.Tally;
+import dev.sluice.bench.jmh.Timetable;
 import dev.sluice.bench.process.Resources;
 import dev.sluice.bench.race.Table;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -21,22 +21,25 @@ final class PacedLatency {
     private static final int FAST = 100_000;
     private static final int SLOW = 1_000;
 
+    /** Time enough to get ready for the first event. */
+    private static final long LEAD_NANOS = 20_000_000;
+
     private final Bus publisher;
+    private final Tags tags = new Tags("job", '/');
     private final Payload payload = Payload.wrap(Load.payload(128, 0));
-    private final Tally tally = new Tally(event -> onArrival());
+    private final Tally tally = new Tally((tag, event) -> onArrival());
     private final Histogram fromIntended = new Histogram(3);
     private final Histogram fromCall = new Histogram(3);
     private long sent;
 
     // Publishing and the tally's count order these between the two threads.
-    private long startNanos;
-    private long stepNanos;
+    private Timetable timetable = new Timetable(0, 0, 1);
     private long[] callNanos = {};
     private int arrived;
 
     private PacedLatency(Bus publisher, Bus subscriber) {
         this.publisher = publisher;
-        subscriber.subscribe(Contender.TAG, SluiceContender.handlerFor(tally));
+        subscriber.subscribe("job/*", SluiceContender.handlerFor(tally));
     }
 
     static Table atFixedRate(Scale scale) throws Exception {
@@ -93,31 +96,23 @@ final class PacedLatency {
     }
 
     private void run(Duration length, int eventsPerSecond) {
-        stepNanos = 1_000_000_000L / eventsPerSecond;
-        callNanos = new long[(int) (length.toNanos() / stepNanos)];
+        long startNanos = System.nanoTime() + LEAD_NANOS;
+        timetable = new Timetable(startNanos, startNanos + length.toNanos(), eventsPerSecond);
+        callNanos = new long[timetable.events()];
         arrived = 0;
         fromIntended.reset();
         fromCall.reset();
-        startNanos = System.nanoTime();
         for (int i = 0; i < callNanos.length; i++) {
-            long now;
-            while ((now = System.nanoTime()) - intended(i) < 0) {
-                LockSupport.parkNanos(intended(i) - now);
-            }
-            callNanos[i] = now;
-            publisher.publish(Contender.TAG, payload);
+            callNanos[i] = timetable.await(i);
+            publisher.publish(tags.next(), payload);
         }
         sent += callNanos.length;
         tally.awaitAll(sent);
     }
 
-    private long intended(int event) {
-        return startNanos + event * stepNanos;
-    }
-
     private void onArrival() {
         long now = System.nanoTime();
-        fromIntended.recordValue(now - intended(arrived));
+        fromIntended.recordValue(now - timetable.dueNanos(arrived));
         fromCall.recordValue(now - callNanos[arrived++]);
     }
 }

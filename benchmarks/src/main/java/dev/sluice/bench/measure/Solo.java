@@ -6,8 +6,18 @@ import java.util.List;
 
 /** The measurements that are no JMH benchmarks, and the JVM that runs one of them. */
 final class Solo {
-    static final List<String> NAMES =
-            List.of("fixed-rate", "mixed", "self-send", "allocation", "idle", "startup", "soak", "deployment", "fleet", "patterns", "store-open");
+    static final List<String> NAMES = List.of(
+            "fixed-rate",
+            "mixed",
+            "self-send",
+            "allocation",
+            "idle",
+            "startup",
+            "soak",
+            "deployment",
+            "fleet",
+            "patterns",
+            "store-open");
 
     private Solo() {}
 

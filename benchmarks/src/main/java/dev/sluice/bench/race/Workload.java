@@ -5,6 +5,7 @@ import dev.sluice.bench.contender.StoredContenders;
 import dev.sluice.bench.jmh.FanoutBenchmark;
 import dev.sluice.bench.jmh.LatencyBenchmark;
 import dev.sluice.bench.jmh.MapBenchmark;
+import dev.sluice.bench.jmh.MixedBenchmark;
 import dev.sluice.bench.jmh.StoredBenchmark;
 import dev.sluice.bench.jmh.ThroughputBenchmark;
 import java.util.List;
@@ -32,6 +33,7 @@ public record Workload(String name, Class<?> benchmark, Map<String, String> para
             rate("map-roundtrip", MapBenchmark.class),
             new Workload("latency-p50", LatencyBenchmark.class, Map.of(), "p50", "us"),
             new Workload("latency-p99", LatencyBenchmark.class, Map.of(), "p99", "us"),
+            new Workload("mixed-p99", MixedBenchmark.class, Map.of(), "p99", "us"),
             stored("128B", 128),
             stored("1KiB", 1 << 10));
 
@@ -65,9 +67,13 @@ public record Workload(String name, Class<?> benchmark, Map<String, String> para
 
     /** Whether this contender can run it. */
     public boolean suits(String contender) {
-        return isStored()
-                ? StoredContenders.COMPARED.contains(contender)
-                : Contenders.COMPARED.contains(contender) || Contenders.VARIANTS.contains(contender);
+        if (isStored()) {
+            return StoredContenders.COMPARED.contains(contender);
+        }
+        if (benchmark == MixedBenchmark.class && Contenders.LIMITS.contains(contender)) {
+            return false;
+        }
+        return Contenders.COMPARED.contains(contender) || Contenders.VARIANTS.contains(contender);
     }
 
     private static Workload stored(String label, int size) {

@@ -54,6 +54,7 @@ class CompareTest {
                         row("fanout-8", "nats", 200),
                         row("fanout-8", "aeron", 9000),
                         row("latency-p50", "sluice-unix", 30),
+                        row("latency-p50", "sluice-direct", 19),
                         row("latency-p50", "jeromq", 80),
                         row("latency-p50", "nats", 60),
                         row("latency-p50", "redis", 20),
@@ -66,10 +67,11 @@ class CompareTest {
 
         assertThat(report.replaceAll(" +", " "))
                 .contains(
-                        "| fanout-8 | nats | 2.90 | at least 3.00 | MISSED |",
-                        "| latency-p50 | nats | 0.50 | at most 0.75 | met |",
-                        "| latency-p50 | redis | 1.50 | none | |",
-                        "| stored-1KiB | jetstream | 1.60 | at least 1.50 | met |",
+                        "| fanout-8 | sluice-unix | nats | 2.90 | at least 3.50 | MISSED |",
+                        "| latency-p50 | sluice-unix | nats | 0.50 | at most 0.60 | met |",
+                        "| latency-p50 | sluice-unix | redis | 1.50 | none | |",
+                        "| latency-p50 | sluice-direct | redis | 0.95 | at most 1.00 | met |",
+                        "| stored-1KiB | sluice-unix | jetstream | 1.60 | at least 1.50 | met |",
                         "appendfsync everysec");
     }
 

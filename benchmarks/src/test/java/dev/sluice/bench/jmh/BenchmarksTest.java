@@ -13,10 +13,16 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 class BenchmarksTest {
     private static final String STORED = "(Stored|Acknowledgement)Benchmark";
+    private static final String BUSES_ONLY = "MixedBenchmark";
 
     @Test
     void eachBenchmarkWithoutAStoreRunsForAMoment() throws Exception {
-        runForAMoment(new OptionsBuilder().exclude(STORED).param("contender", "relay"), 6);
+        runForAMoment(new OptionsBuilder().exclude(STORED).exclude(BUSES_ONLY).param("contender", "relay"), 6);
+    }
+
+    @Test
+    void eachBenchmarkThatNeedsABusRunsForAMoment() throws Exception {
+        runForAMoment(new OptionsBuilder().include(BUSES_ONLY).param("contender", "sluice-unix"), 1);
     }
 
     @Test

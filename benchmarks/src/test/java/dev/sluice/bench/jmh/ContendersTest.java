@@ -2,6 +2,7 @@ package dev.sluice.bench.jmh;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.bench.contender.Contender;
 import dev.sluice.bench.contender.Contenders;
 import dev.sluice.bench.contender.StoredContenders;
 import dev.sluice.bench.process.Resources;
@@ -34,13 +35,19 @@ class ContendersTest {
     void deliversEveryLoadToTwoSubscribersAndLeavesNoProcess(String name) throws Exception {
         var deliveries = new AtomicLong();
         try (var resources = new Resources()) {
-            var flow = new Flow(Contenders.start(name, resources), 2);
+            Contender contender = Contenders.start(name, resources);
+            var flow = new Flow(contender, 2);
             long counted = 0;
             for (Load load : List.of(Load.encoded(128), Load.encoded(1 << 16), Load.encoded(1 << 20), Load.maps())) {
                 flow.use(load, deliveries::incrementAndGet);
                 for (int i = 0; i < 4; i++) {
                     counted += flow.flood(System.nanoTime());
                 }
+            }
+            if (!Contenders.LIMITS.contains(name)) {
+                var other = new Flow(contender.anotherPublisher(), "big", 1);
+                other.use(Load.encoded(1 << 20), deliveries::incrementAndGet);
+                counted += other.flood(System.nanoTime());
             }
             assertThat(counted).isGreaterThanOrEqualTo(2 * 16);
             assertThat(deliveries).hasValue(counted);

@@ -6,18 +6,31 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.Payload;
 import dev.sluice.bench.contender.Contender;
+import dev.sluice.bench.contender.Tags;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FlowTest {
     @Test
-    void theTagHasFortyBytesAndTheMapEightKeys() throws Exception {
-        assertThat(Contender.TAG.getBytes(UTF_8)).hasSize(40);
+    void theMapHasEightKeys() throws Exception {
         var contender = new Faulty(1);
-        contender.subscribe(new Tally(payload -> {}));
-        Load.maps().source().publish(contender, 0);
+        contender.subscribe("job", new Tally((tag, payload) -> {}));
+        Load.maps().source().publish(contender, Contender.TAG, 0);
         assertThat(contender.last.data()).hasSize(8);
+    }
+
+    @Test
+    void eachEventHasANewTagOfFortyBytesThatReceiversCheck() {
+        var tags = new Tags("job", '/');
+        List<String> made = Stream.generate(tags::next).limit(1235).toList();
+
+        assertThat(made).doesNotHaveDuplicates().endsWith("job/00000000000000001234/ret/agent-00042");
+        assertThat(made.get(1234).getBytes(UTF_8)).hasSize(40);
+        Tags.check(made.get(1234), 1234);
+        assertThatThrownBy(() -> Tags.check(made.get(234), 1234)).hasMessageContaining("not that of event 1234");
     }
 
     @ParameterizedTest
@@ -48,15 +61,15 @@ class FlowTest {
         }
 
         @Override
-        public void subscribe(Receiver receiver) {
+        public void subscribe(String family, Receiver receiver) {
             this.receiver = receiver;
         }
 
         @Override
-        public void publish(byte[] payload) {
+        public void publish(String tag, byte[] payload) {
             last = Payload.wrap(payload);
             for (int i = ++published == 5 ? copiesOfTheFifth : 1; i > 0; i--) {
-                receiver.onPayload(last);
+                receiver.onEvent(tag, last);
             }
         }
     }

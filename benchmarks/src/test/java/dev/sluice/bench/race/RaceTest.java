@@ -17,7 +17,7 @@ class RaceTest {
         Jvm broken = Jvm.plain().with("-Xmx1k");
         Race race = Race.run(
                 WORKLOAD,
-                List.of(
+                workload -> List.of(
                         Entrant.contender("broken", "relay", broken),
                         Entrant.contender("sound", "relay", Jvm.forHub())),
                 pace(Duration.ofMinutes(1)));
@@ -30,7 +30,8 @@ class RaceTest {
     void anEntrantThatHangsIsNamedAndEnded(@TempDir Path directory) throws Exception {
         Jvm paused = Jvm.plain()
                 .with("-XX:+UnlockDiagnosticVMOptions -XX:+PauseAtStartup -XX:PauseAtStartupFile=" + directory + "/p");
-        Race race = Race.run(WORKLOAD, List.of(Entrant.contender("stuck", "relay", paused)), pace(Duration.ZERO));
+        Race race = Race.run(
+                WORKLOAD, workload -> List.of(Entrant.contender("stuck", "relay", paused)), pace(Duration.ZERO));
 
         assertThat(race.failures()).singleElement().asString().startsWith("throughput-1KiB: stuck hangs");
         assertThat(ProcessHandle.current().descendants()).isEmpty();
