@@ -208,6 +208,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.15.0</version>
+        <configuration>
+          <compilerArgs>
+            <!-- Otherwise each + between strings generates classes when it first runs, which slows a short program. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
         <executions>
           <execution>
             <id>default-testCompile</id>
@@ -247,7 +253,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
                 <arg>-Xlint:all,-processing,-requires-automatic,-requires-transitive-automatic,-module,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cli.io.Console;
@@ -17,15 +18,30 @@ public final class Main {
 
     /** Runs one command and exits. */
     public static void main(String[] args) {
-        var hangups = new Hangups();
-        if (args.length > 0 && args[0].equals("hub")) {
-            hangups.install();
-        }
+        tuneLibraries();
+        System.exit(run(args));
+    }
+
+    /** Sets what the libraries read once, so it must come before their first use. */
+    static void tuneLibraries() {
         if (Runtime.version().feature() >= FIRST_JAVA_THAT_WARNS_OF_UNSAFE) {
             System.setProperty("msgpack.universal-buffer", "true");
         }
         // Netty would search the network interfaces for an id that Sluice never uses, and warn if there are none.
         System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:00");
+        // Each of these spares a short command the setting up of something that it never uses.
+        System.getProperties().putIfAbsent("io.netty.allocator.type", "pooled");
+        System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
+        System.getProperties().putIfAbsent("picocli.converters.excludes", "java[.](sql|time)[.].*");
+        Locale.setDefault(Locale.Category.FORMAT, Locale.US);
+    }
+
+    /** Runs one command on the process's streams, and returns its exit code. */
+    static int run(String... args) {
+        var hangups = new Hangups();
+        if (args.length > 0 && args[0].equals("hub")) {
+            hangups.install();
+        }
         var err = new FileOutputStream(FileDescriptor.err);
         System.setErr(new PrintStream(err, true, UTF_8));
         var console = new Console(
@@ -40,6 +56,6 @@ public final class Main {
         } finally {
             shutdown.finished(code);
         }
-        System.exit(code);
+        return code;
     }
 }

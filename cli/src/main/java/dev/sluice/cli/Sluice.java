@@ -51,11 +51,12 @@ final class Sluice {
 
     private Sluice() {}
 
-    /** Runs a command on this thread, which an interrupt stops, and returns its exit code. */
-    static int run(Console console, Host host, String... args) {
-        var failures = new Failures(console);
-        var help = new StringWriter();
-        CommandLine parser = new CommandLine(new Sluice())
+    /** Reading a command's annotations is slow, so a {@code send}, which a job may run once, reads only its own. */
+    private static CommandLine parserFor(Console console, Host host, String... args) {
+        if (args.length > 0 && args[0].equals("send")) {
+            return Preload.beside(() -> new CommandLine(new Sluice()).addSubcommand(new SendCommand(console)));
+        }
+        return new CommandLine(new Sluice())
                 .addSubcommand(new HubCommand(console, host))
                 .addSubcommand(new SendCommand(console))
                 .addSubcommand(new TailCommand(console))
@@ -68,7 +69,14 @@ final class Sluice {
                 .addSubcommand(new StoreCommand(console))
                 .addSubcommand(new DemoCommand(console))
                 .addSubcommand(new CompletionCommand(console))
-                .addSubcommand(new CommandLine.HelpCommand())
+                .addSubcommand(new CommandLine.HelpCommand());
+    }
+
+    /** Runs a command on this thread, which an interrupt stops, and returns its exit code. */
+    static int run(Console console, Host host, String... args) {
+        var failures = new Failures(console);
+        var help = new StringWriter();
+        CommandLine parser = parserFor(console, host, args)
                 .registerConverter(Duration.class, Sluice::duration)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(help))

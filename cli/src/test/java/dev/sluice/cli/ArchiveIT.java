@@ -158,6 +158,28 @@ class ArchiveIT extends HubFixture {
     }
 
     @Test
+    void sendLoadsItsClassesFromTheCacheAndSurvivesADamagedOneInSilence() throws Exception {
+        // The work in the background inherits descriptor 3, so the first send's pipe stays open until that has ended.
+        Run sends = shell("""
+                set -eo pipefail
+                cp -R 'INSTALL/my tools' without-spaces
+                export SLUICE_CACHE=$PWD/cache PATH=$PWD/without-spaces/bin:$PATH
+                sluice send ADDRESS first 3>&1 | cat
+                SLUICE_JAVA_OPTS=-Xlog:class+load:file=loaded sluice send ADDRESS cached
+                archive=$(echo cache/*.jsa)
+                chmod u+w $archive
+                yes | head -c 1000000 | dd of=$archive bs=1024 seek=100 conv=notrunc 2>/dev/null || true
+                sluice send ADDRESS overwritten
+                echo short >$archive
+                sluice send ADDRESS truncated
+                """.replace("ADDRESS", address).replace("INSTALL", install.toString())).exits(0);
+
+        assertThat(sends.out.text() + sends.err.text()).isEmpty();
+        assertThat(directory.resolve("loaded")).content().contains("dev.sluice.client.ClientBus source: shared objects file");
+        assertThat(hub.status().traffic().events()).isEqualTo(4);
+    }
+
+    @Test
     void tailEndsQuietlyUnderHead() throws Exception {
         for (int i = 0; i < 20; i++) {
             bus.publish("large", Map.of("text", "x".repeat(100_000)));
@@ -254,6 +276,7 @@ class ArchiveIT extends HubFixture {
         builder.environment().clear();
         builder.environment().put("PATH", install + ":" + System.getenv("PATH"));
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put("SLUICE_CACHE", "off");
         builder.environment().put("LC_ALL", "C");
         builder.environment().put("SLUICE_JAVA_OPTS", "-XX:+UseSerialGC -XX:TieredStopAtLevel=1");
         return Run.child(builder);

@@ -62,7 +62,7 @@ class LauncherTest {
     }
 
     @Test
-    void onlyAStatusGoesWithoutTheOptimisingCompiler() throws Exception {
+    void onlyAShortCommandGoesWithoutTheOptimisingCompiler() throws Exception {
         launch("status").exits(0);
         assertThat(root.resolve("fake/bin/java.args")).content().contains("TieredStopAtLevel=1");
 
