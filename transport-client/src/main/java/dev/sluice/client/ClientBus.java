@@ -218,6 +218,7 @@ final class ClientBus implements Bus {
         String checked = Membership.of(name).group();
         closer.requireOpen();
         requireGroups();
+        NonBlocking.refuseWait("the deletion of a group");
         CompletableFuture<Boolean> answer = session.deleteGroup(checked);
         try {
             return Deadline.after(settings.connectTimeout())

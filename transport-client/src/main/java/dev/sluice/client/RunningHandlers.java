@@ -1,5 +1,6 @@
 package dev.sluice.client;
 
+import dev.sluice.runtime.NonBlocking;
 import dev.sluice.SluiceException;
 import dev.sluice.runtime.Deadline;
 import dev.sluice.runtime.NonBlocking;
