@@ -34,7 +34,7 @@ public final class Compare implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description = "Only these, or those that begin so: throughput-128B, -1KiB, -64KiB, -1MiB, fanout-8,"
-                    + " map-roundtrip, latency-p50, latency-p99, mixed-p99, stored-128B, stored-1KiB.")
+                    + " map-roundtrip, latency-p50, latency-p99, mixed-p99, request-p50, stored-128B, stored-1KiB.")
     List<String> workloadNames = List.of("");
 
     @Option(
@@ -67,7 +67,7 @@ public final class Compare implements Callable<Integer> {
                 .toList();
         if (workloads.isEmpty()) {
             throw new IllegalArgumentException(
-                    "none of " + names + " runs " + workloadNames + "; the stored workloads take "
+                    "none of " + names + " runs " + workloadNames + "; requests take " + Contenders.WITH_REQUESTS + ", the stored workloads "
                             + StoredContenders.COMPARED + ", and the others " + Contenders.COMPARED);
         }
         var notes = new ArrayList<String>();

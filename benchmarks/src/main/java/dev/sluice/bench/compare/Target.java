@@ -39,6 +39,7 @@ record Target(String workload, String subject, List<String> peers, double ratio)
             new Target("latency-p99", UNIX, List.of("redis"), Double.NaN),
             new Target("latency-p99", DIRECT, PEERS, 1.1),
             new Target("mixed-p99", UNIX, PEERS, 1),
+            new Target("request-p50", UNIX, List.of("nats"), 0.75),
             new Target("stored-128B", UNIX, STORED_PEERS, 3),
             new Target("stored-1KiB", UNIX, STORED_PEERS, 1.5));
 

@@ -1,5 +1,6 @@
 package dev.sluice.bench.contender;
 
+import java.util.function.Consumer;
 import dev.sluice.Payload;
 import java.io.IOException;
 import java.util.Map;
@@ -28,6 +29,16 @@ public interface Contender {
     /** Connects another publisher to the same hub or server. The limits have room for only one. */
     default Contender anotherPublisher() throws Exception {
         throw new UnsupportedOperationException("this contender has only one publisher");
+    }
+
+    /** Connects one more client, which shows the reader the tag of each request of a family, and replies with its payload. */
+    default void serveEchoes(String family, Consumer<String> tagReader) throws Exception {
+        throw new UnsupportedOperationException("this contender has no requests");
+    }
+
+    /** Sends a request, and waits for its reply. */
+    default Payload request(String tag, byte[] payload) throws InterruptedException {
+        throw new UnsupportedOperationException("this contender has no requests");
     }
 
     /** Sends what is buffered, since the publisher is about to wait. Most clients need no telling. */

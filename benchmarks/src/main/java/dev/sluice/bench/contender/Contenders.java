@@ -25,6 +25,9 @@ public final class Contenders {
     /** Those that are no buses, and show what sockets and shared memory allow. */
     public static final List<String> LIMITS = List.of("relay", "aeron");
 
+    /** Those that are compared on requests. */
+    public static final List<String> WITH_REQUESTS = List.of("sluice-unix", "sluice-tcp", "nats");
+
     /** Further ways to run Sluice. */
     public static final List<String> VARIANTS = List.of("sluice-nio", "sluice-tls");
 

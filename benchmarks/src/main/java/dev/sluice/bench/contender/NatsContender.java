@@ -1,5 +1,7 @@
 package dev.sluice.bench.contender;
 
+import java.util.Objects;
+import java.util.function.Consumer;
 import dev.sluice.Payload;
 import dev.sluice.bench.process.Child;
 import dev.sluice.bench.process.Resources;
@@ -64,6 +66,21 @@ final class NatsContender implements Contender {
     @Override
     public void publish(String tag, byte[] payload) {
         publisher.publish(tag, payload);
+    }
+
+    @Override
+    public void serveEchoes(String family, Consumer<String> tagReader) throws Exception {
+        Connection connection = owner.add(Nats.connect(options));
+        connection.createDispatcher(request -> {
+            tagReader.accept(request.getSubject());
+            connection.publish(request.getReplyTo(), request.getData());
+        }).subscribe(family + ".>");
+        connection.flush(Child.PATIENCE);
+    }
+
+    @Override
+    public Payload request(String tag, byte[] payload) throws InterruptedException {
+        return Payload.wrap(Objects.requireNonNull(publisher.request(tag, payload, Child.PATIENCE), "NATS gave no reply").getData());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.sluice.bench.contender;
 
+import dev.sluice.bench.process.Child;
+import java.util.function.Consumer;
 import dev.sluice.Bus;
 import dev.sluice.Event;
 import dev.sluice.Gap;
@@ -40,6 +42,19 @@ public final class SluiceContender implements Contender {
     @Override
     public Contender anotherPublisher() {
         return new SluiceContender(owner, hub);
+    }
+
+    @Override
+    public void serveEchoes(String family, Consumer<String> tagReader) {
+        hub.connect(owner).serve(family + "/*", request -> {
+            tagReader.accept(request.tag());
+            return request.payload();
+        });
+    }
+
+    @Override
+    public Payload request(String tag, byte[] payload) {
+        return publisher.request(tag, Payload.wrap(payload), Child.PATIENCE).payload();
     }
 
     @Override

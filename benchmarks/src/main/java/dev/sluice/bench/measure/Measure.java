@@ -23,12 +23,13 @@ import picocli.CommandLine.Parameters;
         description = "Measures Sluice alone, and prints a Markdown table for each name. Exits with 1 if one failed.",
         footer = {
             "",
-            "fixed-rate   latency at 100,000 events a second",
+            "fixed-rate   latency at 100,000 events a second, beside the relay",
             "mixed        latency of small events beside a stream of 1 MiB ones",
             "self-send    a handler that publishes to itself, over payload size and sndbuf",
             "allocation   bytes allocated per event",
             "idle         CPU and memory with nothing to do",
             "startup      from JVM start to first event",
+            "send         sluice send, and a program that publishes once, from start to exit",
             "soak         1,000 clients on a small hub, some stuck and some sending 1 MiB events",
             "deployment   200 agents with stores and bridges, a master and a group of workers, under random kills",
             "fleet        gathering 100 KB from each of 200 and 2,000 TCP clients",
@@ -44,7 +45,7 @@ import picocli.CommandLine.Parameters;
             "ack          the latency of one acknowledged event, under each sync policy",
             "jdk          this JDK against those given with --jdk",
             "",
-            "all          all of the above, in about twelve minutes",
+            "all          all of the above, in about fifteen minutes",
             "jmh ARGS...  JMH's own command line, such as: jmh Throughput -p contender=sluice-unix -prof gc"
         })
 public final class Measure implements Callable<Integer> {

@@ -1,5 +1,9 @@
 package dev.sluice.bench.measure;
 
+import dev.sluice.bench.contender.Contender;
+import dev.sluice.bench.contender.Contenders;
+import java.util.List;
+import java.io.IOException;
 import dev.sluice.Bus;
 import dev.sluice.Payload;
 import dev.sluice.bench.contender.SluiceContender;
@@ -24,33 +28,34 @@ final class PacedLatency {
     /** Time enough to get ready for the first event. */
     private static final long LEAD_NANOS = 20_000_000;
 
-    private final Bus publisher;
+    private final Contender contender;
     private final Tags tags = new Tags("job", '/');
-    private final Payload payload = Payload.wrap(Load.payload(128, 0));
+    private final byte[] payload = Load.payload(128, 0);
     private final Tally tally = new Tally((tag, event) -> onArrival());
     private final Histogram fromIntended = new Histogram(3);
-    private final Histogram fromCall = new Histogram(3);
+    private final Histogram lateness = new Histogram(3);
     private long sent;
 
     // Publishing and the tally's count order these between the two threads.
     private Timetable timetable = new Timetable(0, 0, 1);
-    private long[] callNanos = {};
     private int arrived;
 
-    private PacedLatency(Bus publisher, Bus subscriber) {
-        this.publisher = publisher;
-        subscriber.subscribe("job/*", SluiceContender.handlerFor(tally));
+    private PacedLatency(Contender contender) {
+        this.contender = contender;
     }
 
+    /** The relay and the timer show how much of the tail is the machine's. */
     static Table atFixedRate(Scale scale) throws Exception {
-        Table table = table("100,000 events/s");
-        try (var resources = new Resources()) {
-            SluiceHub hub = SluiceHub.unix(resources, "");
-            var latency = new PacedLatency(hub.connect(resources), hub.connect(resources));
-            latency.warmUp(scale);
-            latency.run(scale.seconds(10), FAST);
-            add(table, "from the intended time", latency.fromIntended);
-            add(table, "from the call of publish", latency.fromCall);
+        Table table = table("100,000 events/s, from the intended time");
+        for (String name : scale.pick(List.of("sluice-unix", "sluice-direct", "relay"), List.of("sluice-unix"))) {
+            try (var resources = new Resources()) {
+                var latency = new PacedLatency(Contenders.start(name, resources));
+                latency.contender.subscribe("job", latency.tally);
+                latency.warmUp(scale);
+                latency.run(scale.seconds(10), FAST);
+                add(table, name, latency.fromIntended);
+                add(table, "of which the publisher was late by", latency.lateness);
+            }
         }
         return table;
     }
@@ -60,7 +65,8 @@ final class PacedLatency {
         try (var resources = new Resources()) {
             SluiceHub hub = SluiceHub.unix(resources, "");
             Bus subscriber = hub.connect(resources);
-            var latency = new PacedLatency(hub.connect(resources), subscriber);
+            var latency = new PacedLatency(new SluiceContender(resources, hub));
+            subscriber.subscribe("job/*", SluiceContender.handlerFor(latency.tally));
             latency.warmUp(scale);
             latency.run(scale.seconds(5), SLOW);
             add(table, "alone", latency.fromIntended);
@@ -89,30 +95,31 @@ final class PacedLatency {
     }
 
     /** A slow timetable would never get the code compiled, so warming up has a fast one. */
-    private void warmUp(Scale scale) {
+    private void warmUp(Scale scale) throws IOException {
         for (int i = 0; i < 3; i++) {
-            run(scale.seconds(1.5), FAST);
+            run(scale.seconds(4), FAST);
         }
     }
 
-    private void run(Duration length, int eventsPerSecond) {
+    private void run(Duration length, int eventsPerSecond) throws IOException {
         long startNanos = System.nanoTime() + LEAD_NANOS;
         timetable = new Timetable(startNanos, startNanos + length.toNanos(), eventsPerSecond);
-        callNanos = new long[timetable.events()];
         arrived = 0;
         fromIntended.reset();
-        fromCall.reset();
-        for (int i = 0; i < callNanos.length; i++) {
-            callNanos[i] = timetable.await(i);
-            publisher.publish(tags.next(), payload);
+        lateness.reset();
+        for (int i = 0; i < timetable.events(); i++) {
+            if (System.nanoTime() - timetable.dueNanos(i) < 0) {
+                contender.push();
+            }
+            lateness.recordValue(timetable.await(i) - timetable.dueNanos(i));
+            contender.publish(tags.next(), payload);
         }
-        sent += callNanos.length;
+        contender.push();
+        sent += timetable.events();
         tally.awaitAll(sent);
     }
 
     private void onArrival() {
-        long now = System.nanoTime();
-        fromIntended.recordValue(now - timetable.dueNanos(arrived));
-        fromCall.recordValue(now - callNanos[arrived++]);
+        fromIntended.recordValue(System.nanoTime() - timetable.dueNanos(arrived++));
     }
 }

@@ -12,7 +12,7 @@ final class Solo {
             "self-send",
             "allocation",
             "idle",
-            "startup",
+            "startup", "send",
             "soak",
             "deployment",
             "fleet",
@@ -37,6 +37,7 @@ final class Solo {
             case "allocation" -> Allocation.measure(scale);
             case "idle" -> Idle.measure(scale);
             case "startup" -> Startup.measure(scale);
+            case "send" -> ShortLived.measure(scale);
             case "soak" -> Soak.measure(scale);
             case "deployment" -> FleetSoak.measure(scale);
             case "fleet" -> Fleet.measure(scale);

@@ -56,12 +56,16 @@ final class Startup {
         });
     }
 
-    private static void time(Table table, String name, List<String> arguments, Scale scale) throws Exception {
-        String classPath = Pattern.compile(File.pathSeparator)
+    /** The class path of a program that uses only Sluice. */
+    static String classPath() {
+        return Pattern.compile(File.pathSeparator)
                 .splitAsStream(System.getProperty("java.class.path"))
                 .filter(NEEDED.asPredicate())
                 .collect(Collectors.joining(File.pathSeparator));
-        Jvm jvm = Jvm.forHub().withClassPath(classPath);
+    }
+
+    private static void time(Table table, String name, List<String> arguments, Scale scale) throws Exception {
+        Jvm jvm = Jvm.forHub().withClassPath(classPath());
         var millis = new ArrayList<Double>();
         for (int i = scale.pick(5, 1); i > 0; i--) {
             try (var resources = new Resources()) {

@@ -41,7 +41,7 @@ final class StoreOpening {
     }
 
     /** Publishes until the store's files take this much, and returns what they take. */
-    private static long fill(String settings, long bytes) throws IOException, InterruptedException {
+    static long fill(String settings, long bytes) throws IOException, InterruptedException {
         try (var resources = new Resources()) {
             Bus bus = SluiceHub.unix(resources, settings).connect(resources);
             Payload payload = Payload.wrap(Load.payload(128, 0));

@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 public enum Usage {
     /** Nanoseconds of CPU, of the whole process. */
     CPU,
+    /** Nanoseconds of CPU of the children that have ended, in steps of 10 ms; NaN except on Linux. */
+    CHILDREN_CPU,
     /** Bytes allocated on the heap by Sluice's living threads. */
     ALLOCATED,
     /** Bytes of heap in use after a full collection. */
@@ -40,6 +42,7 @@ public enum Usage {
                         .totalCpuDuration()
                         .orElseThrow()
                         .toNanos();
+            case CHILDREN_CPU -> childrenCpu();
             case ALLOCATED ->
                 Thread.getAllStackTraces().keySet().stream()
                         .filter(thread -> thread.getName().startsWith("sluice-"))
@@ -60,6 +63,16 @@ public enum Usage {
     public static double allocatedBy(Thread thread) {
         var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         return (double) Math.max(0, threads.getThreadAllocatedBytes(thread.getId()));
+    }
+
+    /** The user and system times are the 14th and 15th fields after the program's name. */
+    private static double childrenCpu() throws IOException {
+        Path stat = Path.of("/proc/self/stat");
+        if (!Files.exists(stat)) {
+            return Double.NaN;
+        }
+        String[] fields = Files.readString(stat).replaceFirst(".*\\) ", "").split(" ", -1);
+        return (Double.parseDouble(fields[13]) + Double.parseDouble(fields[14])) * 1e7;
     }
 
     private static double kernelFigure(String name) throws IOException {

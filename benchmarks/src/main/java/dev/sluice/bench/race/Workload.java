@@ -1,5 +1,6 @@
 package dev.sluice.bench.race;
 
+import dev.sluice.bench.jmh.RequestBenchmark;
 import dev.sluice.bench.contender.Contenders;
 import dev.sluice.bench.contender.StoredContenders;
 import dev.sluice.bench.jmh.FanoutBenchmark;
@@ -34,6 +35,7 @@ public record Workload(String name, Class<?> benchmark, Map<String, String> para
             new Workload("latency-p50", LatencyBenchmark.class, Map.of(), "p50", "us"),
             new Workload("latency-p99", LatencyBenchmark.class, Map.of(), "p99", "us"),
             new Workload("mixed-p99", MixedBenchmark.class, Map.of(), "p99", "us"),
+            new Workload("request-p50", RequestBenchmark.class, Map.of(), "p50", "us"),
             stored("128B", 128),
             stored("1KiB", 1 << 10));
 
@@ -69,6 +71,9 @@ public record Workload(String name, Class<?> benchmark, Map<String, String> para
     public boolean suits(String contender) {
         if (isStored()) {
             return StoredContenders.COMPARED.contains(contender);
+        }
+        if (benchmark == RequestBenchmark.class) {
+            return Contenders.WITH_REQUESTS.contains(contender);
         }
         if (benchmark == MixedBenchmark.class && Contenders.LIMITS.contains(contender)) {
             return false;

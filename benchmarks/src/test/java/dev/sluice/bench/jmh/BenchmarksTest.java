@@ -13,7 +13,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 class BenchmarksTest {
     private static final String STORED = "(Stored|Acknowledgement)Benchmark";
-    private static final String BUSES_ONLY = "MixedBenchmark";
+    private static final String BUSES_ONLY = "(Mixed|Request)Benchmark";
 
     @Test
     void eachBenchmarkWithoutAStoreRunsForAMoment() throws Exception {
@@ -22,7 +22,7 @@ class BenchmarksTest {
 
     @Test
     void eachBenchmarkThatNeedsABusRunsForAMoment() throws Exception {
-        runForAMoment(new OptionsBuilder().include(BUSES_ONLY).param("contender", "sluice-unix"), 1);
+        runForAMoment(new OptionsBuilder().include(BUSES_ONLY).param("contender", "sluice-unix"), 2);
     }
 
     @Test

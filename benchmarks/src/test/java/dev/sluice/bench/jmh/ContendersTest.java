@@ -1,5 +1,6 @@
 package dev.sluice.bench.jmh;
 
+import dev.sluice.bench.contender.Tags;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.bench.contender.Contender;
@@ -48,6 +49,11 @@ class ContendersTest {
                 var other = new Flow(contender.anotherPublisher(), "big", 1);
                 other.use(Load.encoded(1 << 20), deliveries::incrementAndGet);
                 counted += other.flood(System.nanoTime());
+            }
+            if (Contenders.WITH_REQUESTS.contains(name)) {
+                byte[] question = Load.payload(128, 0);
+                contender.serveEchoes("ask", tag -> Tags.check(tag, 0));
+                assertThat(contender.request(new Tags("ask", contender.separator()).next(), question).toByteArray()).isEqualTo(question);
             }
             assertThat(counted).isGreaterThanOrEqualTo(2 * 16);
             assertThat(deliveries).hasValue(counted);
