@@ -1,6 +1,5 @@
 package dev.sluice.cli;
 
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cli.io.Console;
@@ -9,6 +8,7 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.util.Locale;
 
 /** Ties the command to its process: streams, signals and exit code. */
 public final class Main {

@@ -1,8 +1,8 @@
 package dev.sluice.cli;
 
-import io.netty.buffer.PooledByteBufAllocator;
 import dev.sluice.Transport;
 import dev.sluice.cli.json.JsonReader;
+import io.netty.buffer.PooledByteBufAllocator;
 import java.time.ZoneId;
 import java.util.Objects;
 import java.util.UUID;
@@ -16,7 +16,8 @@ final class Preload {
 
     /** Does that beside other work. It waits for both, since SLF4J complains of being used while it is being set up. */
     static <T> T beside(Supplier<T> work) {
-        CompletableFuture<Void> loading = CompletableFuture.runAsync(Preload::load, task -> new Thread(task, "sluice-preload").start());
+        CompletableFuture<Void> loading =
+                CompletableFuture.runAsync(Preload::load, task -> new Thread(task, "sluice-preload").start());
         T result = work.get();
         loading.join();
         return result;

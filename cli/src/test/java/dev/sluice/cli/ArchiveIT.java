@@ -172,10 +172,13 @@ class ArchiveIT extends HubFixture {
                 sluice send ADDRESS overwritten
                 echo short >$archive
                 sluice send ADDRESS truncated
-                """.replace("ADDRESS", address).replace("INSTALL", install.toString())).exits(0);
+                """.replace("ADDRESS", address).replace("INSTALL", install.toString()))
+                .exits(0);
 
         assertThat(sends.out.text() + sends.err.text()).isEmpty();
-        assertThat(directory.resolve("loaded")).content().contains("dev.sluice.client.ClientBus source: shared objects file");
+        assertThat(directory.resolve("loaded"))
+                .content()
+                .contains("dev.sluice.client.ClientBus source: shared objects file");
         assertThat(hub.status().traffic().events()).isEqualTo(4);
     }
 

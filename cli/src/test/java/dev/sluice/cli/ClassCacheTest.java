@@ -52,7 +52,8 @@ class ClassCacheTest {
 
         assertThat(send()).contains("-XX:SharedArchiveFile=" + cache + "/send-");
         assertThat(root.resolve("jdk/bin/java.made")).hasContent("rehearsal");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(cache))).isEqualTo("rwx------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(cache)))
+                .isEqualTo("rwx------");
         try (Stream<Path> files = Files.walk(root.resolve("my tools"))) {
             assertThat(files.filter(Files::isRegularFile)).hasSize(2);
         }
@@ -80,7 +81,8 @@ class ClassCacheTest {
 
         assertThat(send()).doesNotContain("SharedArchiveFile");
         try (Stream<Path> locks = Files.list(cache)) {
-            Files.setLastModifiedTime(locks.findFirst().orElseThrow(), FileTime.from(Instant.now().minusSeconds(3600)));
+            Files.setLastModifiedTime(
+                    locks.findFirst().orElseThrow(), FileTime.from(Instant.now().minusSeconds(3600)));
         }
         send();
         assertThat(send()).contains("SharedArchiveFile");
@@ -116,7 +118,8 @@ class ClassCacheTest {
 
     /** The work in the background inherits descriptor 3, so the run lasts until that has ended too. */
     private Run start(String command) throws IOException {
-        var builder = new ProcessBuilder("sh", "-c", "\"$0\" \"$1\" 3>&1 | cat", root + "/my tools/bin/sluice", command);
+        var builder =
+                new ProcessBuilder("sh", "-c", "\"$0\" \"$1\" 3>&1 | cat", root + "/my tools/bin/sluice", command);
         builder.environment().keySet().retainAll(List.of("PATH"));
         builder.environment().putAll(environment);
         builder.environment().put("JAVA_HOME", root.resolve("jdk").toString());

@@ -1,6 +1,5 @@
 package dev.sluice.client;
 
-import dev.sluice.runtime.NonBlocking;
 import dev.sluice.SluiceException;
 import dev.sluice.runtime.Deadline;
 import dev.sluice.runtime.NonBlocking;

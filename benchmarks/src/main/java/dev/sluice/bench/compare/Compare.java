@@ -66,9 +66,9 @@ public final class Compare implements Callable<Integer> {
                 .filter(workload -> names.stream().anyMatch(workload::suits))
                 .toList();
         if (workloads.isEmpty()) {
-            throw new IllegalArgumentException(
-                    "none of " + names + " runs " + workloadNames + "; requests take " + Contenders.WITH_REQUESTS + ", the stored workloads "
-                            + StoredContenders.COMPARED + ", and the others " + Contenders.COMPARED);
+            throw new IllegalArgumentException("none of " + names + " runs " + workloadNames + "; requests take "
+                    + Contenders.WITH_REQUESTS + ", the stored workloads " + StoredContenders.COMPARED
+                    + ", and the others " + Contenders.COMPARED);
         }
         var notes = new ArrayList<String>();
         var entrants = new ArrayList<Entrant>();

@@ -1,9 +1,9 @@
 package dev.sluice.bench.contender;
 
-import java.util.function.Consumer;
 import dev.sluice.Payload;
 import java.io.IOException;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A running bus: its hub or server in another process, and one connected publisher. It is used by one thread. */
 public interface Contender {

@@ -1,7 +1,5 @@
 package dev.sluice.bench.contender;
 
-import java.util.Objects;
-import java.util.function.Consumer;
 import dev.sluice.Payload;
 import dev.sluice.bench.process.Child;
 import dev.sluice.bench.process.Resources;
@@ -13,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /** Core NATS over loopback TCP, with every limit that would drop an event or a client set beyond the window. */
 final class NatsContender implements Contender {
@@ -71,16 +71,20 @@ final class NatsContender implements Contender {
     @Override
     public void serveEchoes(String family, Consumer<String> tagReader) throws Exception {
         Connection connection = owner.add(Nats.connect(options));
-        connection.createDispatcher(request -> {
-            tagReader.accept(request.getSubject());
-            connection.publish(request.getReplyTo(), request.getData());
-        }).subscribe(family + ".>");
+        connection
+                .createDispatcher(request -> {
+                    tagReader.accept(request.getSubject());
+                    connection.publish(request.getReplyTo(), request.getData());
+                })
+                .subscribe(family + ".>");
         connection.flush(Child.PATIENCE);
     }
 
     @Override
     public Payload request(String tag, byte[] payload) throws InterruptedException {
-        return Payload.wrap(Objects.requireNonNull(publisher.request(tag, payload, Child.PATIENCE), "NATS gave no reply").getData());
+        return Payload.wrap(
+                Objects.requireNonNull(publisher.request(tag, payload, Child.PATIENCE), "NATS gave no reply")
+                        .getData());
     }
 
     @Override

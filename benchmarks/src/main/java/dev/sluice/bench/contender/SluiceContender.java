@@ -1,15 +1,15 @@
 package dev.sluice.bench.contender;
 
-import dev.sluice.bench.process.Child;
-import java.util.function.Consumer;
 import dev.sluice.Bus;
 import dev.sluice.Event;
 import dev.sluice.Gap;
 import dev.sluice.Handler;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
+import dev.sluice.bench.process.Child;
 import dev.sluice.bench.process.Resources;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Sluice through its public API, with a handler for each subscriber. */
 public final class SluiceContender implements Contender {

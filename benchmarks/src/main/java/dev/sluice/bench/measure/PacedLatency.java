@@ -1,11 +1,8 @@
 package dev.sluice.bench.measure;
 
+import dev.sluice.Bus;
 import dev.sluice.bench.contender.Contender;
 import dev.sluice.bench.contender.Contenders;
-import java.util.List;
-import java.io.IOException;
-import dev.sluice.Bus;
-import dev.sluice.Payload;
 import dev.sluice.bench.contender.SluiceContender;
 import dev.sluice.bench.contender.SluiceHub;
 import dev.sluice.bench.contender.Tags;
@@ -14,7 +11,9 @@ import dev.sluice.bench.jmh.Tally;
 import dev.sluice.bench.jmh.Timetable;
 import dev.sluice.bench.process.Resources;
 import dev.sluice.bench.race.Table;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.HdrHistogram.Histogram;
 
 /**

@@ -103,7 +103,11 @@ final class ShortLived {
 
         void addTo(Table table, Program empty) {
             double cpu = cpuMillis.stream().mapToDouble(each -> each).average().orElseThrow();
-            table.add(name, row().withRange(), Table.decimal(row().median() / empty.row().median()), Table.figure(cpu));
+            table.add(
+                    name,
+                    row().withRange(),
+                    Table.decimal(row().median() / empty.row().median()),
+                    Table.figure(cpu));
         }
     }
 

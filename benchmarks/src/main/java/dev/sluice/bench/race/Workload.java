@@ -1,12 +1,12 @@
 package dev.sluice.bench.race;
 
-import dev.sluice.bench.jmh.RequestBenchmark;
 import dev.sluice.bench.contender.Contenders;
 import dev.sluice.bench.contender.StoredContenders;
 import dev.sluice.bench.jmh.FanoutBenchmark;
 import dev.sluice.bench.jmh.LatencyBenchmark;
 import dev.sluice.bench.jmh.MapBenchmark;
 import dev.sluice.bench.jmh.MixedBenchmark;
+import dev.sluice.bench.jmh.RequestBenchmark;
 import dev.sluice.bench.jmh.StoredBenchmark;
 import dev.sluice.bench.jmh.ThroughputBenchmark;
 import java.util.List;

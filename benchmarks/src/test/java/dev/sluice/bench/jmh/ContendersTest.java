@@ -1,11 +1,11 @@
 package dev.sluice.bench.jmh;
 
-import dev.sluice.bench.contender.Tags;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.bench.contender.Contender;
 import dev.sluice.bench.contender.Contenders;
 import dev.sluice.bench.contender.StoredContenders;
+import dev.sluice.bench.contender.Tags;
 import dev.sluice.bench.process.Resources;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +53,10 @@ class ContendersTest {
             if (Contenders.WITH_REQUESTS.contains(name)) {
                 byte[] question = Load.payload(128, 0);
                 contender.serveEchoes("ask", tag -> Tags.check(tag, 0));
-                assertThat(contender.request(new Tags("ask", contender.separator()).next(), question).toByteArray()).isEqualTo(question);
+                assertThat(contender
+                                .request(new Tags("ask", contender.separator()).next(), question)
+                                .toByteArray())
+                        .isEqualTo(question);
             }
             assertThat(counted).isGreaterThanOrEqualTo(2 * 16);
             assertThat(deliveries).hasValue(counted);
