@@ -68,6 +68,11 @@
       <artifactId>aeron-driver</artifactId>
       <version>1.51.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

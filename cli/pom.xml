@@ -63,6 +63,11 @@
       <artifactId>netty-pkitesting</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +27,11 @@ import org.jspecify.annotations.Nullable;
 /** Stands after TLS: learns who the peer is, and puts failures into plain words. Owned by its connection's loop. */
 final class HandshakeWatch extends ChannelInboundHandlerAdapter {
     private final Tls tls;
-    private final SSLEngine engine;
     private @Nullable X509Certificate own;
     private Peer peer = Peer.UNVERIFIED;
 
-    HandshakeWatch(Tls tls, SSLEngine engine, @Nullable X509Certificate own) {
+    HandshakeWatch(Tls tls, @Nullable X509Certificate own) {
         this.tls = tls;
-        this.engine = engine;
         this.own = own;
     }
 
@@ -55,7 +52,8 @@ final class HandshakeWatch extends ChannelInboundHandlerAdapter {
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) throws SSLPeerUnverifiedException {
         if (event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess()) {
-            SSLSession session = engine.getSession();
+            SSLSession session =
+                    context.pipeline().get(TlsHandler.class).engine().getSession();
             Certificate[] shown = session.getLocalCertificates();
             own = shown == null ? null : (X509Certificate) shown[0];
             if (tls.verifiesPeers()) {

@@ -15,10 +15,12 @@ import org.slf4j.Logger;
 final class KeySource {
     private final @Nullable Reloadable<OwnCertificate> own;
     private final @Nullable Reloadable<Authorities> authorities;
+    private final boolean hub;
     private volatile TlsKeys current;
 
     /** Reads the files that the settings name. The purpose is that of the peers' certificates. */
     KeySource(Settings settings, Options options, TrustSettings.Purpose purpose) {
+        hub = purpose == TrustSettings.Purpose.CLIENT_AUTH;
         Optional<PemFile> cert = file(settings, "cert");
         Optional<PemFile> key = file(settings, "key");
         Optional<PemFile> ca = file(settings, "ca");
@@ -46,16 +48,17 @@ final class KeySource {
 
     /** Reads whichever files have changed, and says whether the keys have. It may block. */
     synchronized boolean refresh(Logger log) {
-        boolean renewed = own != null && own.refresh(log);
-        boolean trustChanged = authorities != null && authorities.refresh(log);
-        if (renewed || trustChanged) {
-            current = fromFiles();
-        }
+        Runnable takeUp = () -> current = fromFiles();
+        boolean renewed = own != null && own.refresh(log, takeUp);
+        boolean trustChanged = authorities != null && authorities.refresh(log, takeUp);
         return renewed || trustChanged;
     }
 
     private TlsKeys fromFiles() {
-        return TlsKeys.of(own == null ? null : own.get(), authorities == null ? null : authorities.get());
+        OwnCertificate ownNow = own == null ? null : own.get();
+        Authorities trusted = authorities == null ? null : authorities.get();
+        Optional<NativeTls> faster = hub ? NativeTls.forHub(ownNow, trusted) : NativeTls.forClient(ownNow, trusted);
+        return TlsKeys.of(ownNow, trusted).with(faster);
     }
 
     private static Optional<PemFile> file(Settings settings, String name) {

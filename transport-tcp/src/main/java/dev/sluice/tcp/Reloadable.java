@@ -37,8 +37,12 @@ final class Reloadable<T> {
         return value;
     }
 
-    /** Reads the files if they have changed, and says whether the value has. A fault is logged once. */
-    boolean refresh(Logger log) {
+    /**
+     * Reads the files if they have changed, and says whether the value has. A fault is logged once.
+     *
+     * @param onChanged puts a new value to use, before the log says that it is
+     */
+    boolean refresh(Logger log, Runnable onChanged) {
         List<Stamp> stamps = stamps();
         if (stamps.equals(alreadyRead) || stamps.stream().anyMatch(Stamp::pipe)) {
             return false;
@@ -58,6 +62,9 @@ final class Reloadable<T> {
             return false;
         }
         boolean changed = !value.equals(last);
+        if (changed) {
+            onChanged.run();
+        }
         if (changed || toldFault != null) {
             log.info("Reloaded {}: {}", files.get(0), value);
         }

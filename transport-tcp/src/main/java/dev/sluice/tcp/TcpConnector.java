@@ -12,10 +12,23 @@ import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches a hub's port, and says why not. */
-record TcpConnector(HostPort target, @Nullable Tls tls) implements Connector {
+final class TcpConnector implements Connector {
+    private final HostPort target;
+    private final @Nullable Tls tls;
+
+    /** Whether to try {@link NativeTls}. It belongs to the connection's loop. */
+    private boolean mayBeNative = true;
+
+    TcpConnector(HostPort target, @Nullable Tls tls) {
+        this.target = target;
+        this.tls = tls;
+    }
+
     @Override
     public String describe() {
         return target.toString();
@@ -38,12 +51,22 @@ record TcpConnector(HostPort target, @Nullable Tls tls) implements Connector {
     public Channel newChannel(Io io, Executor workers) {
         Channel channel = io.newTcpChannel();
         if (tls != null) {
-            tls.secure(channel, workers);
+            tls.secure(channel, workers, mayBeNative);
             if (tls.hasCaFile()) {
                 channel.pipeline().addLast(new RevocationWatch(tls, workers));
             }
         }
         return channel;
+    }
+
+    /** The hub may have a key that only the JDK can check. If that fails too, the engine was not the cause. */
+    @Override
+    public boolean triesAnotherWay(SluiceException failure) {
+        boolean ofTls = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(SSLException.class::isInstance);
+        boolean again = ofTls && mayBeNative && tls != null && tls.hasNative();
+        mayBeNative = !again;
+        return again;
     }
 
     @Override

@@ -61,7 +61,7 @@ final class TcpEntrance implements Entrance {
     @Override
     public void prepare(Channel accepted, Executor workers) {
         if (tls != null) {
-            tls.secure(accepted, handshakes.forConnection(accepted.closeFuture(), workers));
+            tls.secure(accepted, handshakes.forConnection(accepted.closeFuture(), workers), true);
         }
     }
 

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
@@ -85,9 +86,31 @@ final class Tls {
         warnings.due(source.current(), Instant.now()).forEach(warning -> log.warn("{}", warning));
     }
 
-    /** Puts TLS on a channel that has no handler yet. */
-    void secure(Channel channel, Executor workers) {
+    /** Whether there is a native engine for the present keys. */
+    boolean hasNative() {
+        return source.current().nativeTls() != null;
+    }
+
+    /** Puts TLS on a channel that has no handler yet. A hub leaves the choice of engine to the client's hello. */
+    void secure(Channel channel, Executor workers, boolean mayBeNative) {
         TlsKeys keys = source.current();
+        Function<Boolean, TlsHandler> handlers =
+                allowed -> new TlsHandler(channel, newEngine(channel, keys, allowed), workers);
+        boolean undecided = hub && mayBeNative && keys.nativeTls() != null;
+        channel.pipeline()
+                .addLast(
+                        new SchemeCheck(address, hub),
+                        undecided ? new EngineChoice(handlers) : handlers.apply(mayBeNative),
+                        new HandshakeWatch(this, keys.certificate()));
+    }
+
+    private SSLEngine newEngine(Channel channel, TlsKeys keys, boolean mayBeNative) {
+        NativeTls faster = keys.nativeTls();
+        if (mayBeNative && faster != null) {
+            SSLEngine engine = faster.newEngine(channel, address);
+            engine.setNeedClientAuth(hub && verifiesPeers);
+            return engine;
+        }
         SSLEngine engine =
                 hub ? keys.context().createSSLEngine() : keys.context().createSSLEngine(address.host(), address.port());
         engine.setUseClientMode(!hub);
@@ -97,11 +120,7 @@ final class Tls {
         parameters.setNeedClientAuth(hub && verifiesPeers);
         parameters.setEndpointIdentificationAlgorithm(hub ? null : "HTTPS");
         engine.setSSLParameters(parameters);
-        channel.pipeline()
-                .addLast(
-                        new SchemeCheck(address, hub),
-                        new TlsHandler(channel, engine, workers),
-                        new HandshakeWatch(this, engine, keys.certificate()));
+        return engine;
     }
 
     /**

@@ -9,13 +9,14 @@ import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateNotYetValidException;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts one side's TLS failures into an operator's words. The JDK tells some of them apart by their text alone; whatever
+ * Puts one side's TLS failures into an operator's words. The JDK and BoringSSL tell some of them apart by their text alone; whatever
  * is not recognised is passed on as it is.
  *
  * @param hub whether this side is the hub
@@ -39,7 +40,8 @@ record TlsFailures(HostPort address, boolean hub) {
             // Its message is a dump of the peer's bytes, so it is left out.
             return new SluiceException(Reason.PROTOCOL, "the peer on " + address + " sent bytes that are not TLS");
         }
-        String problem = detail.contains("Received fatal alert") ? refusal(detail, own) : doubt(causes, detail);
+        boolean alert = detail.contains("Received fatal alert") || detail.contains("_ALERT_");
+        String problem = alert ? refusal(detail.toLowerCase(Locale.ROOT), own) : doubt(causes, detail);
         return problem != null
                 ? new SluiceException(Reason.DENIED, problem, failure)
                 : new SluiceException(Reason.PROTOCOL, "TLS 1.3 failed on " + address + ": " + detail, failure);
@@ -67,7 +69,7 @@ record TlsFailures(HostPort address, boolean hub) {
         if (causes.stream().anyMatch(CertificateNotYetValidException.class::isInstance)) {
             return theirs + " is not valid yet (" + detail + "); check the clocks";
         }
-        if (detail.matches(".*Empty .*certificate chain.*")) {
+        if (detail.matches(".*(Empty .*certificate chain|PEER_DID_NOT_RETURN_A_CERTIFICATE).*")) {
             return theirs + " is missing; it needs the settings cert and key";
         }
         if (detail.matches("No (subject alternative|name matching).*")) {

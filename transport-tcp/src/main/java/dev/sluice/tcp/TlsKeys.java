@@ -14,15 +14,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param chain this side's own certificates; empty if it has none, or if the application's context holds them
  * @param authorities null without a {@code ca} file
+ * @param nativeTls the same keys in netty-tcnative, where that can serve
  */
 record TlsKeys(
         SSLContext context,
         List<X509Certificate> chain,
-        @Nullable Authorities authorities) {
+        @Nullable Authorities authorities,
+        @Nullable NativeTls nativeTls) {
     static TlsKeys of(SSLContext context) {
         try {
             context.createSSLEngine();
-            return new TlsKeys(context, List.of(), null);
+            return new TlsKeys(context, List.of(), null, null);
         } catch (IllegalStateException e) {
             throw new IllegalArgumentException("the SSLContext is not initialised; call its init method first", e);
         }
@@ -35,10 +37,14 @@ record TlsKeys(
                     own == null ? new KeyManager[0] : new KeyManager[] {new OwnKeyManager(own)},
                     authorities == null ? null : new TrustManager[] {new PeerTrustManager(authorities)},
                     null);
-            return new TlsKeys(context, own == null ? List.of() : own.chain(), authorities);
+            return new TlsKeys(context, own == null ? List.of() : own.chain(), authorities, null);
         } catch (GeneralSecurityException e) {
             throw new IllegalArgumentException("this JVM cannot set up TLS with cert, key and ca: " + e, e);
         }
+    }
+
+    TlsKeys with(Optional<NativeTls> faster) {
+        return new TlsKeys(context, chain, authorities, faster.orElse(null));
     }
 
     @Nullable

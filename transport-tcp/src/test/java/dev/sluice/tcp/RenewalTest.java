@@ -116,7 +116,7 @@ class RenewalTest implements OverTls {
         int[] reads = {0};
         var counted = new Reloadable<>(List.of(new PemFile("ca", ca.toString())), () -> ++reads[0]);
 
-        assertThat(counted.refresh(LOG)).isFalse();
+        assertThat(counted.refresh(LOG, () -> {})).isFalse();
         assertThat(reads[0]).isOne();
     }
 

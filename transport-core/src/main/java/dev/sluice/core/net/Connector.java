@@ -40,6 +40,11 @@ public interface Connector {
     /** Words a failure to resolve or connect. It runs on a worker. The reason {@code TIMEOUT} means "busy, try again". */
     SluiceException explainFailure(Throwable cause);
 
+    /** Is told on the loop that an attempt failed, and says whether to make another at once, before anyone hears of it. */
+    default boolean triesAnotherWay(SluiceException failure) {
+        return false;
+    }
+
     /** Words a failure of an open connection, if it can do better than "the connection was cut". It must not block. */
     default @Nullable SluiceException explainCut(Throwable cause) {
         return null;

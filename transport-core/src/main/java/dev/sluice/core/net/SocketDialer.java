@@ -38,7 +38,11 @@ final class SocketDialer implements Dialer {
         NettyLoop loop = (NettyLoop) owner;
         Consumer<SluiceException> fail = failure -> {
             attempt = null;
-            onFailed.accept(failure);
+            if (connector.triesAnotherWay(failure)) {
+                dial(owner, onConnected, onFailed);
+            } else {
+                onFailed.accept(failure);
+            }
         };
         Consumer<Throwable> explain = cause -> loop.workers.execute(() -> loop.guard(() -> {
             SluiceException failure = connector.explainFailure(cause);
