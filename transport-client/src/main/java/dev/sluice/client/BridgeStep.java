@@ -25,6 +25,9 @@ public record BridgeStep(Kind kind, BridgeClaim claim, long number, String curso
     /** The most hubs that a {@code via} header names. */
     public static final int MAX_HOPS = 32;
 
+    /** The most bytes in an {@code origin} header: {@code cert:} and the longest identity. */
+    public static final int MAX_ORIGIN_BYTES = 260;
+
     /** What a step does besides moving the cursor. Only an event's payload means anything. A gap has a {@code via} header too. */
     public enum Kind {
         /** It publishes the entry. */

@@ -3,7 +3,6 @@ package dev.sluice.client;
 import dev.sluice.Event;
 import dev.sluice.Gap;
 import dev.sluice.Headers;
-import dev.sluice.Sender;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.syntax.Glob;
@@ -52,7 +51,7 @@ final class StepMaker {
 
     void onEvent(Event event) {
         Map<String, String> given = event.headers();
-        String earlier = given.getOrDefault(Headers.VIA, "");
+        String earlier = BridgeHeaders.via(given.getOrDefault(Headers.VIA, ""));
         if (earlier.contains(targetText)) {
             return;
         }
@@ -71,13 +70,13 @@ final class StepMaker {
             return;
         }
         headers.putAll(viaAfter(earlier));
-        String origin = given.get(Headers.ORIGIN);
-        headers.put(Headers.ORIGIN, origin != null ? origin : spell(event.sender()));
+        headers.put(Headers.ORIGIN, BridgeHeaders.origin(given, event.sender()));
         steps.addEvent(tag, event.payload(), Collections.unmodifiableMap(headers), event.cursor());
     }
 
     /** Takes a gap, with the hubs from which earlier bridges have taken it. */
-    void onGap(Gap gap, String earlier) {
+    void onGap(Gap gap, String via) {
+        String earlier = BridgeHeaders.via(via);
         if (!earlier.contains(targetText) && !isTooFar(earlier)) {
             String cause = gap.cause().name().toLowerCase(Locale.ROOT).replace('_', ' ');
             bridge.onLost(gap.lost().orElse(0), "the source reports a gap (" + cause + ")");
@@ -101,13 +100,5 @@ final class StepMaker {
 
     private static boolean isTooFar(String via) {
         return via.length() > (BridgeStep.MAX_HOPS - 1) * (ID_DIGITS + 1);
-    }
-
-    private static String spell(Sender sender) {
-        return switch (sender.proof()) {
-            case OS_USER -> "user:" + Text.escape(sender.identity());
-            case CERTIFICATE -> "cert:" + Text.escape(sender.identity());
-            case NONE -> "unverified";
-        };
     }
 }

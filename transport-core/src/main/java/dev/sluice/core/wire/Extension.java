@@ -22,7 +22,7 @@ public record Extension(
     public static final int MAX_SIZE = HeaderBlock.MAX_SIZE + 512;
 
     private static final Map<String, Integer> MAX_BRIDGE_HEADER_BYTES =
-            Map.of(Headers.VIA, 17 * BridgeStep.MAX_HOPS, Headers.ORIGIN, 5 + Envelope.MAX_IDENTITY);
+            Map.of(Headers.VIA, 17 * BridgeStep.MAX_HOPS, Headers.ORIGIN, BridgeStep.MAX_ORIGIN_BYTES);
 
     /** Reads and checks what follows the first length. */
     public static Extension read(ByteBuffer in) {
