@@ -15,6 +15,11 @@
       <artifactId>transport-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-unix</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <scope>test</scope>

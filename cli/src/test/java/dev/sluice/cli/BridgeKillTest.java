@@ -4,8 +4,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Bus;
+import dev.sluice.Event;
 import dev.sluice.Inbox;
 import dev.sluice.Options;
+import dev.sluice.Payload;
 import dev.sluice.SubscribeOptions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,7 +39,7 @@ class BridgeKillTest {
 
     @Test
     @Timeout(3600)
-    void eachEventArrivesOnceAndInOrder() throws Exception {
+    void eachEventArrivesOnceAndInOrderAndIsStoredWithItsHeaders() throws Exception {
         String from = "unix:" + directory.resolve("from");
         String to = "unix:" + directory.resolve("to");
         List<List<String>> commands = List.of(
@@ -60,7 +62,7 @@ class BridgeKillTest {
             for (int kill = 0; kill < KILLS; kill++) {
                 long flowing = sent + 1;
                 for (int i = 0; i < EVENTS_PER_KILL; i++) {
-                    source.publish("job", Map.of("n", sent++, "x", new byte[i % 100 == 99 ? 100_000 : 100]));
+                    publish(source, sent++, i % 100 == 99 ? 100_000 : 100);
                 }
                 // The first of these has arrived, so the kill meets the others on their way.
                 seen = expect(inbox, seen, flowing);
@@ -68,15 +70,22 @@ class BridgeKillTest {
                 kill(processes.get(victim));
                 processes.set(victim, start(commands.get(victim)));
             }
-            source.publish("job", Map.of("n", sent++));
+            publish(source, sent++, 0);
             expect(inbox, seen, sent);
             source.flush();
+            expect(target.inbox(SubscribeOptions.of("*").fromStart()), 0, sent);
         }
+    }
+
+    private static void publish(Bus bus, long n, int size) {
+        bus.publish("job", Payload.of(Map.of("n", n, "x", new byte[size])), Map.of("trace", "t" + n));
     }
 
     private static long expect(Inbox inbox, long from, long to) {
         for (long n = from; n < to; n++) {
-            assertThat(HubFixture.next(inbox).data().getLong("n")).isEqualTo(n);
+            Event event = HubFixture.next(inbox);
+            assertThat(event.data().getLong("n")).isEqualTo(n);
+            assertThat(event.headers()).containsEntry("trace", "t" + n);
         }
         return to;
     }

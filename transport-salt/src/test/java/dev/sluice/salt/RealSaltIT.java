@@ -3,10 +3,15 @@ package dev.sluice.salt;
 import static dev.sluice.salt.Deliveries.nextEvent;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Bridge;
+import dev.sluice.BridgeOptions;
 import dev.sluice.Bus;
 import dev.sluice.Data;
+import dev.sluice.Hub;
 import dev.sluice.Inbox;
+import dev.sluice.Options;
 import dev.sluice.Payload;
+import dev.sluice.SubscribeOptions;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -144,6 +149,33 @@ class RealSaltIT {
             bus.inbox("*").close(); // Returns when the pub socket is connected again.
             bus.publish("ask/values", Map.of());
             assertThat(nextEvent(inbox).data().get("time")).isEqualTo(TIME);
+        }
+    }
+
+    @Test
+    void aBridgeRecordsSaltsEventsInAStoreThatOutlivesItsHub(@TempDir Path directory) throws Exception {
+        String record = "unix:" + directory.resolve("record");
+        Options stored =
+                Options.defaults().with("store", directory.resolve("store").toString());
+        Data fired;
+        try (Hub hub = Hub.bind(record, stored);
+                Bus salt = master.connect();
+                Bus target = Bus.connect(record);
+                Inbox live = target.inbox("answer/values");
+                Bridge bridge = salt.bridgeTo(target, BridgeOptions.of("salt", "*"))) {
+            bridge.whenLive().get();
+            fired = ask("values", Map.of());
+            nextEvent(live);
+        }
+
+        try (Hub hub = Hub.bind(record, stored);
+                Bus reader = Bus.connect(record)) {
+            Data replayed = nextEvent(
+                            reader.inbox(SubscribeOptions.of("answer/values").fromStart()))
+                    .data();
+
+            assertThat(replayed.getString("_stamp")).isEqualTo(fired.getString("_stamp"));
+            assertThat(replayed.getString("text")).isEqualTo(fired.getString("text"));
         }
     }
 

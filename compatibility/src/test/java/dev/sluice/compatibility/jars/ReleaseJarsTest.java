@@ -5,6 +5,7 @@ import static dev.sluice.compatibility.jars.Version.TODAY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.BridgeOptions;
 import dev.sluice.Bus;
 import dev.sluice.Event;
 import dev.sluice.Inbox;
@@ -12,6 +13,7 @@ import dev.sluice.Payload;
 import dev.sluice.compatibility.api.ApiRecorder;
 import dev.sluice.compatibility.wire.WireRecorder;
 import dev.sluice.contract.Await;
+import dev.sluice.contract.Payloads;
 import dev.sluice.contract.PresenceRecorder;
 import dev.sluice.contract.Rig;
 import dev.sluice.contract.socket.Child;
@@ -131,6 +133,26 @@ class ReleaseJarsTest implements SocketTransport {
                         "GOODBYE old",
                         "GOODBYE old",
                         "GOODBYE old");
+    }
+
+    @Test
+    void theReleasesHubRefusesHeadersAndBridgesByNameAndServesAsASource(Rig rig) {
+        bind(RELEASE, rig.address(), rig);
+        Bus old = rig.bus();
+        String address = rig.freshAddress();
+        rig.bind(address, rig.hubOptions());
+        Bus current = rig.connect(address, rig.clientOptions());
+        Inbox inbox = current.inbox("*");
+        BridgeOptions all = BridgeOptions.of("all", "*");
+
+        assertThatThrownBy(() -> old.publish("a", Payloads.numbered(0), Map.of("trace", "1")))
+                .hasMessageContaining("does not support headers; upgrade the hub");
+        assertThatThrownBy(() -> current.bridgeTo(old, all))
+                .hasMessageContaining("does not support bridges; upgrade the hub");
+        old.publish("b", Payloads.numbered(1));
+        rig.closeLater(old.bridgeTo(current, all));
+
+        assertThat(Await.event(inbox).tag()).isEqualTo("b");
     }
 
     /** Waits until the flood runs through the present hub. */
