@@ -11,14 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for a group's events one after another, in the ring or behind it in the store. */
 final class GroupScan {
-    private static final int LOAD_COST = 16;
-
     private final RetainedLog log;
     private final LogReader reader;
     private final TagFilter filter;
     private final Runnable wake;
 
-    /** What the store has given and the caller has not had yet. It ends at {@link #readTo}. */
+    /** What has been found and the caller has not had yet. What the store has given ends at {@link #readTo}. */
     private final ArrayDeque<Found> ahead = new ArrayDeque<>();
 
     private Place readTo = Place.at(0);
@@ -65,16 +63,14 @@ final class GroupScan {
     }
 
     private @Nullable Found searchRing(long stop, Slice slice) {
-        for (long rejected = -1; position < stop && !slice.isSpent(); rejected = reader.tagVersion()) {
-            long start = position;
-            position = reader.load(start);
-            slice.spend(LOAD_COST);
-            if (reader.tagVersion() != rejected && filter.accepts(reader, slice)) {
-                byte[] tag = Arrays.copyOf(reader.tag(), reader.tagLength());
-                return new Found(start, position, tag, new EventBytes(log, start, (int) (position - start)));
-            }
-        }
-        return null;
+        position = filter.scan(reader, position, stop, slice, (start, end) -> {
+            byte[] tag = Arrays.copyOf(reader.tag(), reader.tagLength());
+            ahead.add(new Found(start, end, tag, new EventBytes(log, start, (int) (end - start))));
+            return false;
+        });
+        Found found = ahead.poll();
+        position = found != null ? found.end : position;
+        return found;
     }
 
     private void readAhead() {

@@ -3,7 +3,6 @@ package dev.sluice.core.hub.deliver;
 import dev.sluice.SluiceException;
 import dev.sluice.Status;
 import dev.sluice.core.hub.flow.Hold;
-import dev.sluice.core.hub.log.LogReader;
 import dev.sluice.core.hub.shared.Access;
 import dev.sluice.core.hub.shared.Refusals;
 import dev.sluice.core.wire.Requests;
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * time, until it has reached the router and joins the index. Events that are only in the store are counted as they are sent.
  */
 final class HubSubscription extends Follower {
-    private static final int LOAD_COST = 16;
-
     private final int id;
     private final Subscriber owner;
     private final Parts parts;
@@ -152,7 +149,7 @@ final class HubSubscription extends Follower {
             return false;
         }
         long routed = parts.router().routed();
-        scanned = scan(scanned, routed, slice, this::count);
+        scanned = filter.scan(parts.router().reader(), scanned, routed, slice, this::count);
         if (scanned >= routed) {
             slice.spend((long) Scheduler.STEP_COST * filter.patterns().size());
             entry = parts.router().add(this, filter);
@@ -183,25 +180,6 @@ final class HubSubscription extends Follower {
     /** Is told that the store cannot give it its next events. */
     void onUnreadable() {
         overtake(Refusals.unreadable(label()));
-    }
-
-    /** Shows the visitor its events between two positions, at least the first event, and returns how far it has got. */
-    long scan(long from, long stop, Slice slice, Visitor visitor) {
-        LogReader event = parts.router().reader();
-        long at = from;
-        long tagVersion = -1;
-        boolean accepted = false;
-        while (at < stop && (at == from || !slice.isSpent())) {
-            long end = event.load(at);
-            slice.spend(LOAD_COST);
-            accepted = event.tagVersion() == tagVersion ? accepted : filter.accepts(event, slice);
-            tagVersion = event.tagVersion();
-            if (accepted && !visitor.take(at, end)) {
-                break;
-            }
-            at = end;
-        }
-        return at;
     }
 
     void onProgress(Requests.Progress progress) {
@@ -399,12 +377,5 @@ final class HubSubscription extends Follower {
             owner.enqueue(this);
         }
         return true;
-    }
-
-    /** Takes the events that a scan finds. */
-    @FunctionalInterface
-    interface Visitor {
-        /** Takes the event between two positions, or returns false to stop the scan before it. */
-        boolean take(long start, long end);
     }
 }

@@ -296,7 +296,7 @@ final class SubscriptionStream {
         if (sentCount == backlog.matched() && !replay.isReading()) {
             scanFrom = counted;
         } else if (scanFrom >= log.tail()) {
-            scanFrom = subscription.scan(scanFrom, stop, slice, ranges::add);
+            scanFrom = subscription.filter().scan(parts.router().reader(), scanFrom, stop, slice, ranges::add);
         }
         if (scanFrom >= counted) {
             scanFrom = NO_SCAN;

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 /** Says which tags one subscription gets: those that its client may read and that match one of its patterns. Immutable. */
 final class TagFilter {
     private static final int LEAST_COST = 8;
+    private static final int LOAD_COST = 16;
 
     /** Real tags seldom make a pattern go back and try again, so this many of its characters count as one comparison. */
     private static final int CHARS_PER_UNIT = 8;
@@ -62,6 +63,24 @@ final class TagFilter {
         return mayReceive(access, tag, length) && anyPatternMatches(tag, length);
     }
 
+    /** Shows the visitor the accepted events between two positions, at least the first event, and returns how far it has got. */
+    long scan(LogReader event, long from, long stop, Slice slice, Visitor visitor) {
+        long at = from;
+        long tagVersion = -1;
+        boolean accepted = false;
+        while (at < stop && (at == from || !slice.isSpent())) {
+            long end = event.load(at);
+            slice.spend(LOAD_COST);
+            accepted = event.tagVersion() == tagVersion ? accepted : accepts(event, slice);
+            tagVersion = event.tagVersion();
+            if (accepted && !visitor.take(at, end)) {
+                break;
+            }
+            at = end;
+        }
+        return at;
+    }
+
     /** For a bridge's gap the rules are applied together with the patterns. */
     static boolean mayReceive(Access access, byte[] tag, int length) {
         return GapRecord.isGap(tag[0]) || access.mayReceive(tag, length);
@@ -91,5 +110,12 @@ final class TagFilter {
             }
         }
         return false;
+    }
+
+    /** Takes the events that a scan finds. */
+    @FunctionalInterface
+    interface Visitor {
+        /** Takes the event between two positions, or returns false to stop the scan before it. */
+        boolean take(long start, long end);
     }
 }
