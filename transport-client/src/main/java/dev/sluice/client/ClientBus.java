@@ -203,6 +203,8 @@ final class ClientBus implements Bus {
     @Override
     public Subscription join(Membership membership, SubscribeOptions options, Handler handler) {
         requireGroups();
+        // The refusal comes first, since the group that a join makes would outlast the call.
+        NonBlocking.refuseWait("a place in a group");
         return subscriptions.await(opened(subscriptions.asMember(membership, options, handler)));
     }
 
