@@ -17,7 +17,10 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The files under {@code store-v1} were written by the first release with a store. They must never change. */
+/**
+ * The files under {@code store-v1} were written by the first release with a store, and their bytes must never change. This
+ * test can write their beginning again. A real hub wrote the rest, which {@code GoldenHubTest} in transport-tcp opens.
+ */
 class GoldenStoreTest {
     private static final Path GOLDEN = Path.of("src/test/resources/store-v1");
 
@@ -28,10 +31,10 @@ class GoldenStoreTest {
     void theSameEventsGiveTheSameBytes() throws IOException {
         write(temp);
 
-        for (String name : filesOf(GOLDEN)) {
-            assertThat(temp.resolve(name)).hasSameBinaryContentAs(GOLDEN.resolve(name));
+        for (String name : filesOf(temp)) {
+            assertThat(Files.readAllBytes(GOLDEN.resolve(name))).startsWith(Files.readAllBytes(temp.resolve(name)));
         }
-        assertThat(filesOf(temp)).hasSize(3).isEqualTo(filesOf(GOLDEN));
+        assertThat(filesOf(temp)).isEqualTo(filesOf(GOLDEN));
     }
 
     @Test
@@ -43,7 +46,9 @@ class GoldenStoreTest {
         StoreCheck.Report report = StoreCheck.run(temp, new StoreCheck.Listener() {
             @Override
             public boolean onDelivery(Delivery delivery) {
-                var event = (Event) delivery;
+                if (!(delivery instanceof Event event) || !event.tag().startsWith("n/")) {
+                    return true;
+                }
                 return events.add(String.join(
                         " ",
                         event.tag(),
@@ -54,17 +59,20 @@ class GoldenStoreTest {
             }
         });
         var rig = new StoreRig(new FileDisk(temp), 1 << 20);
-        rig.epoch = 2;
+        rig.epoch = 3;
         Store store = rig.open();
 
         assertThat(report.damage()).isEmpty();
         assertThat(events)
                 .containsExactly(
-                        "n/1 one ada 1970-01-01T00:16:40Z 1-0000000000000002-2c",
-                        "n/2 two ada 1970-01-01T00:16:40Z 1-0000000000000002-58",
-                        "n/3 six ada 1970-01-01T00:16:41Z 1-0000000000000002-84");
+                        "n/1 one ada 1970-01-01T00:16:40Z 1-c8fe4e1046dbe83b-2c",
+                        "n/2 two ada 1970-01-01T00:16:40Z 1-c8fe4e1046dbe83b-58",
+                        "n/3 six ada 1970-01-01T00:16:41Z 1-c8fe4e1046dbe83b-84");
         assertThat(LongStream.of(1, 2).map(store::endOf)).containsExactly(0x58L, 0x84L);
-        assertThat(rig.recoveredCount()).isEqualTo(3);
+        assertThat(store.recovered().keySet())
+                .map(StateKey::kind)
+                .as("every kind of state but the runs")
+                .containsOnly(2, 3, 4, 5, 8, 9, 10, 11);
         assertThat(rig.warnings).isEmpty();
         store.close();
     }
@@ -80,6 +88,9 @@ class GoldenStoreTest {
         rig.reopen();
         rig.add(Payload.of(Map.of("say", "six")).toByteArray());
         rig.submit();
+        rig.reopen();
+        rig.store().submit(rig.head, Map.of(StoreRig.SESSION, new byte[0]));
+        rig.loop.run();
         rig.store().close();
     }
 
