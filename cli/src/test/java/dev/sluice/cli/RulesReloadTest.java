@@ -33,7 +33,7 @@ class RulesReloadTest extends HubFixture {
         String guarded = addressOf("guarded");
         Path file = Files.writeString(directory.resolve("rules"), "publish * old\n");
         try (Run strict = Run.start("hub", guarded, "--rules", file.toString()).listening()) {
-            Files.writeString(file, "publish * new\ngroup * workers\n");
+            Files.writeString(file, "publish * new\nallow * workers\n");
             strict.hangUp().err.await("line 2: unknown keyword");
             Files.writeString(file, "# nothing\n");
             strict.hangUp().err.await("has no rule");

@@ -11,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,19 @@ final class Run implements AutoCloseable {
         var run = new Run();
         run.environment = environment;
         return run.inProcess(new Console(InputStream.nullInputStream(), run.out, run.err, false), args);
+    }
+
+    /** The command line that runs the command in a JVM of its own, on the test's class path. */
+    static List<String> command(String... args) {
+        var command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        command.addAll(List.of(args));
+        return command;
     }
 
     static Run child(ProcessBuilder builder) throws IOException {

@@ -2,6 +2,8 @@ package dev.sluice.compatibility.jars;
 
 import static dev.sluice.compatibility.jars.Version.RELEASE;
 import static dev.sluice.compatibility.jars.Version.TODAY;
+import static dev.sluice.contract.GroupFixtures.JOBS;
+import static dev.sluice.contract.GroupFixtures.WORKERS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,11 +12,15 @@ import dev.sluice.Bus;
 import dev.sluice.Event;
 import dev.sluice.Inbox;
 import dev.sluice.Payload;
+import dev.sluice.SluiceException.Reason;
 import dev.sluice.compatibility.api.ApiRecorder;
 import dev.sluice.compatibility.wire.WireRecorder;
 import dev.sluice.contract.Await;
+import dev.sluice.contract.Expect;
+import dev.sluice.contract.GroupFixtures;
 import dev.sluice.contract.Payloads;
 import dev.sluice.contract.PresenceRecorder;
+import dev.sluice.contract.Recorder;
 import dev.sluice.contract.Rig;
 import dev.sluice.contract.socket.Child;
 import dev.sluice.contract.socket.Proxy;
@@ -24,6 +30,7 @@ import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -153,6 +160,37 @@ class ReleaseJarsTest implements SocketTransport {
         rig.closeLater(old.bridgeTo(current, all));
 
         assertThat(Await.event(inbox).tag()).isEqualTo("b");
+    }
+
+    @Test
+    void theReleasesHubRefusesGroupsByName(Rig rig) {
+        bind(RELEASE, rig.address(), rig);
+        Bus bus = rig.bus();
+
+        assertThat(List.of(
+                        Expect.failure(Reason.UNSUPPORTED, () -> bus.join(WORKERS, JOBS, event -> {})),
+                        Expect.failure(Reason.UNSUPPORTED, () -> bus.deleteGroup("workers"))))
+                .allSatisfy(refusal -> assertThat(refusal).hasMessageContaining("groups; upgrade the hub"));
+    }
+
+    /** The release's client reads a status that has the group in it. */
+    @Test
+    void aGroupSharesTheFloodOfTheReleasesClients(Rig rig) throws IOException {
+        bind(TODAY, rig.address() + "?logSize=2MiB", rig);
+        Recorder[] members = {new Recorder(), new Recorder()};
+        Stream.of(members).forEach(member -> rig.bus().join(WORKERS, JOBS, member));
+        Child flood = RELEASE.start(rig, FloodProgram.class, rig.address());
+
+        flood.expect("answered");
+        finish(flood);
+        GroupFixtures.awaitDone(rig.bus());
+
+        List<Long> numbers = Stream.of(members)
+                .flatMap(member -> member.awaitEvents(1).stream())
+                .map(event -> event.data().getLong("n"))
+                .sorted()
+                .toList();
+        assertThat(numbers).hasSizeGreaterThan(10_000).isEqualTo(GroupFixtures.range(0, numbers.size()));
     }
 
     /** Waits until the flood runs through the present hub. */

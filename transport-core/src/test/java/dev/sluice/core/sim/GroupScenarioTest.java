@@ -48,6 +48,49 @@ class GroupScenarioTest {
     }
 
     @Test
+    void aReleaseClientFeedsAGroupAndGetsItsDeadLettersOnlyByName() {
+        Bus old = Release.client(world, hub, Map.of()).bus;
+        var all = new ArrayList<Event>();
+        var dead = new ArrayList<Event>();
+        var live = CompletableFuture.allOf(
+                old.subscribeAsync(SubscribeOptions.of("*"), all::add),
+                old.subscribeAsync(SubscribeOptions.of("$sluice/dead/*"), dead::add));
+        world.runUntil("it has subscribed", live::isDone);
+        join(WORKERS.withBackoff(Duration.ofMillis(1)), JOBS);
+
+        old.publish("job/0" + SimMember.POISON, Payload.wrap(new byte[10]));
+        world.runUntil("the dead letter has come", () -> !dead.isEmpty());
+        old.publish("job/1", Payload.wrap(new byte[10]));
+
+        world.runUntil("both have the next event", () -> all.size() == 2 && handled.size() == 1);
+        assertThat(all).map(Event::tag).containsExactly("job/0/poison", "job/1");
+        assertThat(dead).map(Event::tag).containsExactly("$sluice/dead/workers/job/0/poison");
+        assertThat(dead.get(0).headers()).isEmpty();
+    }
+
+    @Test
+    void aPauseHoldsNoAcknowledgement() {
+        var stuck = bus.inboxAsync(SubscribeOptions.of("flood").withHold(Duration.ofHours(1)));
+        world.runUntil("the inbox is live", stuck::isDone);
+        SimMember member = join(WORKERS.withMaxInFlight(1), JOBS);
+        member.stalledUntil = Long.MAX_VALUE;
+        IntStream.range(0, 20).forEach(i -> publish("job/" + i, 10));
+        for (int i = 0; i < 1000; i++) {
+            member.bus().tryPublish("flood", Payload.wrap(new byte[10_000]));
+            world.runFor(Duration.ofMillis(5));
+        }
+
+        member.stalledUntil = 0;
+        world.runFor(Duration.ofSeconds(1));
+
+        assertThat(member.bus().tryPublish("flood", Payload.wrap(new byte[10_000])))
+                .as("room in the member's own queue")
+                .isFalse();
+        assertThat(handled).hasSize(20);
+        assertThat(group().backlog()).isZero();
+    }
+
+    @Test
     void aMemberOfAHubThatHasLostItsGroupGetsAGapAndTheNewLog() {
         join(WORKERS, JOBS);
 
@@ -124,9 +167,11 @@ class GroupScenarioTest {
         publish("job/0" + SimMember.POISON, 60_000);
         IntStream.range(1, 4).forEach(i -> publish("job/" + i, 55_000));
 
-        world.runUntil("both groups are through", () -> hub.awaitStatus().groups().stream()
-                .allMatch(group -> group.deadLetters() == 1 && group.backlog() == 0));
+        world.runFor(Duration.ofSeconds(20));
 
+        assertThat(hub.awaitStatus().groups())
+                .hasSize(2)
+                .allMatch(group -> group.deadLetters() == 1 && group.backlog() == 0);
         assertThat(handled).hasSize(6).allMatch(Event.class::isInstance);
     }
 
@@ -140,6 +185,21 @@ class GroupScenarioTest {
 
         assertThat(joins.get(1023)).isCompleted();
         assertThatThrownBy(joins.get(1024)::join).hasMessageContaining("too many groups: the hub's limit is 1024");
+    }
+
+    @Test
+    void aGroupsMembersAreLimitedInNumber() {
+        Bus other = new SimSession(world, hub, Map.of()).bus;
+        List<CompletableFuture<Subscription>> joins = IntStream.rangeClosed(0, 1024)
+                .mapToObj(i -> (i % 2 == 0 ? bus : other).joinAsync(WORKERS, JOBS, event -> {}))
+                .toList();
+
+        world.runUntil("all are answered", () -> joins.stream().allMatch(CompletableFuture::isDone));
+
+        assertThat(joins)
+                .filteredOn(CompletableFuture::isCompletedExceptionally)
+                .singleElement()
+                .satisfies(join -> assertThatThrownBy(join::join).hasMessageContaining("has 1024 members"));
     }
 
     @Test

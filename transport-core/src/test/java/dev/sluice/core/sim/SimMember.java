@@ -1,5 +1,6 @@
 package dev.sluice.core.sim;
 
+import dev.sluice.Bus;
 import dev.sluice.Delivery;
 import dev.sluice.Event;
 import dev.sluice.Gap;
@@ -24,18 +25,37 @@ final class SimMember implements Handler {
     private boolean dead;
     long stalledUntil;
 
+    /** How long it rests after each event. */
+    long restNanos;
+
     /** It adds what it has handled to the list. */
     SimMember(World world, SimHub hub, Membership membership, SubscribeOptions options, List<Delivery> handled) {
+        this(world, hub, membership, options, handled, world.skewed(1 << 20));
+    }
+
+    SimMember(
+            World world,
+            SimHub hub,
+            Membership membership,
+            SubscribeOptions options,
+            List<Delivery> handled,
+            int window) {
         this.handled = handled;
-        client = new SimSession(world, hub, Map.of("window", "" + world.skewed(1 << 20), "peerTimeout", "3s"));
+        client = new SimSession(world, hub, Map.of("window", "" + window, "peerTimeout", "3s"));
         joined = client.bus.joinAsync(membership, options.withExecutor(tasks::add), this);
         world.add(() -> {
             Runnable task = dead || world.now < stalledUntil ? null : tasks.poll();
             if (task != null) {
+                int before = handled.size();
                 task.run();
+                stalledUntil = Math.max(stalledUntil, world.now + restNanos * (handled.size() - before));
             }
             return task != null;
         });
+    }
+
+    Bus bus() {
+        return client.bus;
     }
 
     boolean hasJoined() {
