@@ -17,6 +17,7 @@
     <module>transport-unix</module>
     <module>transport-tcp</module>
     <module>transport-salt</module>
+    <module>transport-nats</module>
     <module>transport-shaded</module>
     <module>metrics</module>
     <module>compatibility</module>
@@ -33,6 +34,7 @@
     <slf4j.version>2.0.17</slf4j.version>
     <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.common>
     <test.jvm>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</test.jvm>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -100,6 +102,16 @@
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-registry-prometheus</artifactId>
         <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>transport-nats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.nats</groupId>
+        <artifactId>jnats</artifactId>
+        <version>2.26.4</version>
       </dependency>
       <dependency>
         <groupId>org.msgpack</groupId>
@@ -383,6 +395,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Adds the tests with the tag "long", which take minutes. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups />
+      </properties>
     </profile>
 
     <!-- -Dapi.baseline=FILE fails the build if transport-api no longer offers all that this earlier jar of it did. -->

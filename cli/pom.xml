@@ -12,6 +12,8 @@
   <properties>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <!-- jnats and netty-pkitesting bring two editions of Bouncy Castle, which cannot share a class path. -->
+    <maven.test.dependency.excludes>org.bouncycastle:bcprov-lts8on</maven.test.dependency.excludes>
   </properties>
 
   <dependencies>
@@ -40,6 +42,10 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-nats</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -56,6 +62,11 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-contract</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -10,5 +10,6 @@ open module dev.sluice.contract {
     requires static io.netty.common;
 
     exports dev.sluice.contract;
+    exports dev.sluice.contract.nats;
     exports dev.sluice.contract.socket;
 }

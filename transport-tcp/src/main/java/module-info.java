@@ -9,7 +9,6 @@ module dev.sluice.tcp {
     requires io.netty.transport.classes.epoll;
     requires io.netty.transport.classes.kqueue;
     requires io.netty.transport.unix.common;
-    requires java.naming;
     requires org.slf4j;
 
     provides dev.sluice.Transport with

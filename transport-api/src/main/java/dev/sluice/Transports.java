@@ -19,7 +19,8 @@ final class Transports {
             "unix", "dev.sluice.unix.UnixTransport",
             "tcp", "dev.sluice.tcp.TcpTransport",
             "tls", "dev.sluice.tcp.TcpTransport",
-            "salt", "dev.sluice.salt.SaltTransport");
+            "salt", "dev.sluice.salt.SaltTransport",
+            "nats", "dev.sluice.nats.NatsTransport");
 
     /** A service loader does not promise to get past an error. */
     private static final int MAX_FAILURES = 100;

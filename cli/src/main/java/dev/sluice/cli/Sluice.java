@@ -35,7 +35,8 @@ import picocli.CommandLine.TypeConversionException;
             "  sluice send unix:/tmp/bus job/42/run '{\"id\": 42}'",
             "",
             "An ADDRESS is unix:DIRECTORY, tcp://HOST:PORT, tls://HOST:PORT or",
-            "salt:DIRECTORY, with any settings after it: 'unix:/tmp/bus?sndbuf=8KiB'."
+            "salt:DIRECTORY or nats://HOST:PORT, with any settings after it:",
+            "'unix:/tmp/bus?sndbuf=8KiB'."
         },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {

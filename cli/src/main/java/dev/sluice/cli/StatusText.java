@@ -93,6 +93,10 @@ final class StatusText {
         lines.add("client   " + name(client) + (client.self() ? ", this command" : "")
                 + (client.connections().isEmpty() ? ", CUT OFF" : ""));
         for (Status.Connection link : client.connections()) {
+            // Someone else's server does not tell of its sockets.
+            if (link.hubEnd().sndbuf() == 0) {
+                continue;
+            }
             lines.add("  %-4s   %s; sndbuf/rcvbuf: hub %s, client %s"
                     .formatted(link.role(), link.peer(), socket(link.hubEnd()), socket(link.clientEnd())));
         }

@@ -44,7 +44,7 @@ class ClassPathTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"unix", "tcp", "tls", "salt"})
+    @ValueSource(strings = {"unix", "tcp", "tls", "salt", "nats"})
     void withTheirServiceFilesLost(String scheme) throws Exception {
         try (var fatJar = new URLClassLoader(classPath(), ClassLoader.getPlatformClassLoader()) {
             @Override

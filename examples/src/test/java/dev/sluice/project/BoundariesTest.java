@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 class BoundariesTest {
     private static final JavaClasses LIBRARIES = new ClassFileImporter()
-            .importPaths(Stream.of("api", "client", "core", "unix", "tcp", "salt")
+            .importPaths(Stream.of("api", "client", "core", "unix", "tcp", "salt", "nats")
                     .map(name -> Repository.ROOT.resolve("transport-" + name + "/target/classes"))
                     .toList());
 

@@ -72,7 +72,7 @@ interface CounterCases {
     default void lossesAreThoseOfTheGapsAndOutlastTheirSubscription(Rig rig) {
         Floods.smallHub(rig);
         Bus bus = rig.bus("hold=0", "window=64KiB");
-        Inbox inbox = bus.inbox("a");
+        Inbox inbox = bus.inbox("*");
         Floods.flood(rig.bus(), "a");
 
         long lost = 0;

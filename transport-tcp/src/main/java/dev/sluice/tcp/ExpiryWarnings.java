@@ -1,6 +1,8 @@
 package dev.sluice.tcp;
 
 import dev.sluice.syntax.Text;
+import dev.sluice.tls.Authorities;
+import dev.sluice.tls.Certificates;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.time.Duration;

@@ -7,6 +7,7 @@ import dev.sluice.core.wire.Envelope;
 import dev.sluice.core.wire.Greetings;
 import dev.sluice.core.wire.Wire;
 import dev.sluice.syntax.Text;
+import dev.sluice.tls.Certificates;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;

@@ -2,6 +2,10 @@ package dev.sluice.tcp;
 
 import dev.sluice.Options;
 import dev.sluice.syntax.Settings;
+import dev.sluice.tls.Authorities;
+import dev.sluice.tls.OwnCertificate;
+import dev.sluice.tls.PemFile;
+import dev.sluice.tls.TrustSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,5 +1,9 @@
 package dev.sluice.tcp;
 
+import dev.sluice.tls.Authorities;
+import dev.sluice.tls.OwnCertificate;
+import dev.sluice.tls.OwnKeyManager;
+import dev.sluice.tls.PeerTrustManager;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.OpenSsl;

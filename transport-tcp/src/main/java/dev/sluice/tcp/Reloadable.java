@@ -1,5 +1,6 @@
 package dev.sluice.tcp;
 
+import dev.sluice.tls.PemFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

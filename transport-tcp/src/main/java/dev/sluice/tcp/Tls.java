@@ -3,6 +3,7 @@ package dev.sluice.tcp;
 import dev.sluice.Options;
 import dev.sluice.SluiceException;
 import dev.sluice.syntax.Settings;
+import dev.sluice.tls.TrustSettings;
 import io.netty.channel.Channel;
 import java.security.cert.X509Certificate;
 import java.time.Instant;

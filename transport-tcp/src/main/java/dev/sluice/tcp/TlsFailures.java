@@ -3,6 +3,8 @@ package dev.sluice.tcp;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.syntax.Text;
+import dev.sluice.tls.Certificates;
+import dev.sluice.tls.PeerTrustManager;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;

@@ -1,5 +1,10 @@
 package dev.sluice.tcp;
 
+import dev.sluice.tls.Authorities;
+import dev.sluice.tls.Certificates;
+import dev.sluice.tls.OwnCertificate;
+import dev.sluice.tls.OwnKeyManager;
+import dev.sluice.tls.PeerTrustManager;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.util.List;

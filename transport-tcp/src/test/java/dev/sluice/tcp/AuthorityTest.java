@@ -13,6 +13,7 @@ import dev.sluice.Options;
 import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
 import dev.sluice.contract.Rig;
+import dev.sluice.tls.TrustSettings;
 import io.netty.pkitesting.X509Bundle;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

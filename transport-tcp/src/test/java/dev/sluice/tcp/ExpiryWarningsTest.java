@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.contract.Await;
 import dev.sluice.contract.Rig;
 import dev.sluice.contract.socket.LogTap;
+import dev.sluice.tls.OwnCertificate;
 import io.netty.pkitesting.X509Bundle;
 import java.time.Duration;
 import java.time.Instant;

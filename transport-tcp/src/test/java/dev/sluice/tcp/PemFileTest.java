@@ -8,6 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.sluice.Options;
 import dev.sluice.contract.Rig;
+import dev.sluice.tls.Authorities;
+import dev.sluice.tls.PemFile;
+import dev.sluice.tls.TrustSettings;
 import io.netty.pkitesting.CertificateBuilder.Algorithm;
 import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;

@@ -14,6 +14,8 @@ import dev.sluice.contract.Expect;
 import dev.sluice.contract.Rig;
 import dev.sluice.contract.socket.LogTap;
 import dev.sluice.syntax.Settings;
+import dev.sluice.tls.PemFile;
+import dev.sluice.tls.TrustSettings;
 import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.sluice.tcp;
+package dev.sluice.tls;
 
 import java.io.IOException;
 import java.net.Socket;
@@ -14,12 +14,12 @@ import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Has the JDK check a peer against those authorities that are usable now, and names the one it refuses. Thread-safe. */
-final class PeerTrustManager extends X509ExtendedTrustManager {
+public final class PeerTrustManager extends X509ExtendedTrustManager {
     private final Authorities authorities;
     private List<X509Certificate> anchors = List.of();
     private @Nullable X509ExtendedTrustManager jdk;
 
-    PeerTrustManager(Authorities authorities) {
+    public PeerTrustManager(Authorities authorities) {
         this.authorities = authorities;
     }
 
@@ -36,35 +36,27 @@ final class PeerTrustManager extends X509ExtendedTrustManager {
     /** A revoked hub is refused here, before the client has shown or sent it anything. */
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
-        Optional<String> bar = authorities.bar(List.of(chain));
-        if (bar.isPresent()) {
-            throw new Refusal(chain[0], bar.get(), null);
-        }
-        try {
-            jdk().checkServerTrusted(chain, type, engine);
-        } catch (CertificateException e) {
-            throw refusal(List.of(chain), e);
-        }
+        checkServer(chain, () -> jdk().checkServerTrusted(chain, type, engine));
     }
 
     @Override
     public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
-        throw enginesOnly();
+        throw unsupported();
     }
 
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
-        throw enginesOnly();
+        checkServer(chain, () -> jdk().checkServerTrusted(chain, type, socket));
     }
 
     @Override
     public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
-        throw enginesOnly();
+        throw unsupported();
     }
 
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
-        throw enginesOnly();
+        throw unsupported();
     }
 
     @Override
@@ -72,8 +64,24 @@ final class PeerTrustManager extends X509ExtendedTrustManager {
         return authorities.usable().toArray(X509Certificate[]::new);
     }
 
-    private static CertificateException enginesOnly() {
-        return new CertificateException("this trust manager serves only an SSLEngine");
+    private void checkServer(X509Certificate[] chain, Check check) throws CertificateException {
+        Optional<String> bar = authorities.bar(List.of(chain));
+        if (bar.isPresent()) {
+            throw new Refusal(chain[0], bar.get(), null);
+        }
+        try {
+            check.run();
+        } catch (CertificateException e) {
+            throw refusal(List.of(chain), e);
+        }
+    }
+
+    private interface Check {
+        void run() throws CertificateException;
+    }
+
+    private static CertificateException unsupported() {
+        return new CertificateException("this trust manager serves only an SSLEngine or a client's socket");
     }
 
     private Refusal refusal(List<X509Certificate> chain, CertificateException cause) {
@@ -109,14 +117,14 @@ final class PeerTrustManager extends X509ExtendedTrustManager {
         }
     }
 
-    /** Carries the refused certificate's name through the JDK's handshake, to {@link TlsFailures}. */
-    static final class Refusal extends CertificateException {
+    /** Carries the refused certificate's name through the JDK's handshake, to whoever explains the failure. */
+    public static final class Refusal extends CertificateException {
         private static final long serialVersionUID = 1;
 
-        final String certificate;
+        public final String certificate;
 
         /** A clause that follows the name, or null if the cause says it. */
-        final @Nullable String reason;
+        public final @Nullable String reason;
 
         private Refusal(X509Certificate refused, @Nullable String reason, @Nullable CertificateException cause) {
             super(Certificates.describe(refused) + " is refused", cause);

@@ -1,4 +1,4 @@
-package dev.sluice.tcp;
+package dev.sluice.tls;
 
 import dev.sluice.syntax.Secrets;
 import dev.sluice.syntax.Text;
@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A PEM file named by a setting. Every fault is an {@link IllegalArgumentException} that names both. */
-record PemFile(String setting, String path) {
+public record PemFile(String setting, String path) {
     private static final int MAX_BYTES = 4 << 20;
     private static final Pattern COMMENT = Pattern.compile("(?m)^[^\\p{Graph}\\r\\n]*+#.*");
     private static final Pattern BLOCK =
@@ -87,7 +87,7 @@ record PemFile(String setting, String path) {
     }
 
     /** A fault that can pass while the file stays as it is. It has no cause, whose message would repeat the path. */
-    static final class Unreadable extends IllegalArgumentException {
+    public static final class Unreadable extends IllegalArgumentException {
         private static final long serialVersionUID = 1;
 
         private Unreadable(String message) {

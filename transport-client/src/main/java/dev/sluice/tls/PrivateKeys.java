@@ -1,4 +1,4 @@
-package dev.sluice.tcp;
+package dev.sluice.tls;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,4 +1,4 @@
-package dev.sluice.tcp;
+package dev.sluice.tls;
 
 import dev.sluice.syntax.Text;
 import java.security.GeneralSecurityException;
@@ -15,14 +15,14 @@ import javax.naming.ldap.LdapName;
 import javax.naming.ldap.Rdn;
 
 /** Reads what Sluice needs from a certificate. */
-final class Certificates {
+public final class Certificates {
     private static final Integer DNS_NAME = 2;
     private static final int MAX_SERIAL_DIGITS = 40;
 
     private Certificates() {}
 
     /** The subject's most specific common name, or else the first DNS name. */
-    static Optional<String> name(X509Certificate certificate) {
+    public static Optional<String> name(X509Certificate certificate) {
         try {
             String name = null;
             for (Rdn part : new LdapName(certificate.getSubjectX500Principal().getName()).getRdns()) {
@@ -45,11 +45,11 @@ final class Certificates {
     }
 
     /** What is wrong with its dates, if anything, as a clause that starts with the quoted subject. */
-    static Optional<String> outOfDate(X509Certificate certificate) {
+    public static Optional<String> outOfDate(X509Certificate certificate) {
         return outOfDate(certificate, Instant.now());
     }
 
-    static Optional<String> outOfDate(X509Certificate certificate, Instant now) {
+    public static Optional<String> outOfDate(X509Certificate certificate, Instant now) {
         Instant from = certificate.getNotBefore().toInstant();
         Instant until = certificate.getNotAfter().toInstant();
         if (now.isAfter(until)) {
@@ -74,14 +74,14 @@ final class Certificates {
     }
 
     /** The subject and the serial number, which is written as OpenSSL prints it. */
-    static String describe(X509Certificate certificate) {
+    public static String describe(X509Certificate certificate) {
         String serial = certificate.getSerialNumber().abs().toString(16).toUpperCase(Locale.ROOT);
         // A stranger chooses the length.
         String shown = serial.length() > MAX_SERIAL_DIGITS ? serial.substring(0, MAX_SERIAL_DIGITS) + "..." : serial;
         return subject(certificate) + " (serial " + "0".repeat(serial.length() % 2) + shown + ")";
     }
 
-    static String subject(X509Certificate certificate) {
+    public static String subject(X509Certificate certificate) {
         return Text.quote(certificate.getSubjectX500Principal().getName());
     }
 }

@@ -1,4 +1,4 @@
-package dev.sluice.tcp;
+package dev.sluice.tls;
 
 import dev.sluice.syntax.Text;
 import java.security.GeneralSecurityException;
@@ -19,8 +19,8 @@ import java.util.Optional;
  *
  * @param barred those of the certificates that may vouch for nobody, each with the reason as a clause
  */
-record Authorities(List<X509Certificate> certificates, List<X509CRL> crls, Map<X509Certificate, String> barred) {
-    static Authorities read(PemFile file, TrustSettings.Purpose purpose) {
+public record Authorities(List<X509Certificate> certificates, List<X509CRL> crls, Map<X509Certificate, String> barred) {
+    public static Authorities read(PemFile file, TrustSettings.Purpose purpose) {
         List<PemBlock> blocks = file.read();
         List<X509CRL> crls = blocks.stream()
                 .filter(block -> block.is("CRL"))
@@ -42,7 +42,7 @@ record Authorities(List<X509Certificate> certificates, List<X509CRL> crls, Map<X
     }
 
     /** Those that may vouch for a peer now. The JDK itself does not look at an authority's dates. */
-    List<X509Certificate> usable() {
+    public List<X509Certificate> usable() {
         return certificates.stream()
                 .filter(authority -> !barred.containsKey(authority)
                         && Certificates.outOfDate(authority).isEmpty())
@@ -50,7 +50,7 @@ record Authorities(List<X509Certificate> certificates, List<X509CRL> crls, Map<X
     }
 
     /** Why the peer that shows this chain is shut out, if it is, as a clause that follows its certificate's name. */
-    Optional<String> bar(List<X509Certificate> chain) {
+    public Optional<String> bar(List<X509Certificate> chain) {
         for (X509Certificate shown : chain) {
             Optional<String> reason = revocation(shown, crls).or(() -> Optional.ofNullable(barred.get(shown)));
             if (reason.isPresent()) {

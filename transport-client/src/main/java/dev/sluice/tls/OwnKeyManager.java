@@ -1,4 +1,4 @@
-package dev.sluice.tcp;
+package dev.sluice.tls;
 
 import java.net.Socket;
 import java.security.Principal;
@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * Shows its certificate whichever issuers the peer asks for. The JDK's key managers would hold it back, and the hub would
  * report an untrusted certificate as a missing one.
  */
-final class OwnKeyManager extends X509ExtendedKeyManager {
+public final class OwnKeyManager extends X509ExtendedKeyManager {
     private static final String ALIAS = "sluice";
 
     private final List<X509Certificate> chain;
     private final PrivateKey key;
 
-    OwnKeyManager(OwnCertificate own) {
+    public OwnKeyManager(OwnCertificate own) {
         this.chain = own.chain();
         this.key = own.key();
     }

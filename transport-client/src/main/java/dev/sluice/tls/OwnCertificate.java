@@ -1,4 +1,4 @@
-package dev.sluice.tcp;
+package dev.sluice.tls;
 
 import java.security.PrivateKey;
 import java.security.PublicKey;
@@ -10,8 +10,8 @@ import java.util.List;
  *
  * @param chain this side's certificate, then any intermediate ones
  */
-record OwnCertificate(List<X509Certificate> chain, PrivateKey key) {
-    static OwnCertificate read(PemFile cert, PemFile key) {
+public record OwnCertificate(List<X509Certificate> chain, PrivateKey key) {
+    public static OwnCertificate read(PemFile cert, PemFile key) {
         List<PemBlock> blocks = cert.read();
         List<X509Certificate> chain = cert.require("CERTIFICATE", blocks).stream()
                 .map(PemBlock::certificate)

@@ -1,4 +1,4 @@
-package dev.sluice.tcp;
+package dev.sluice.tls;
 
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -9,14 +9,14 @@ import java.util.HexFormat;
  * Reads the trust settings that OpenSSL puts after the certificate in a {@code TRUSTED CERTIFICATE} block. They are a DER
  * sequence that may hold a list of trusted purposes and a list of rejected ones.
  */
-final class TrustSettings {
+public final class TrustSettings {
     private static final byte TRUSTED = 0x30;
     private static final byte REJECTED = (byte) 0xA0;
     private static final ByteBuffer ANY_PURPOSE = ByteBuffer.wrap(HexFormat.of().parseHex("551d2500"));
     private static final int MAX_LENGTH_BYTES = 3;
 
     /** What the peer's certificate is used for. */
-    enum Purpose {
+    public enum Purpose {
         SERVER_AUTH("2b06010505070301"),
         CLIENT_AUTH("2b06010505070302");
 
@@ -30,7 +30,7 @@ final class TrustSettings {
     private TrustSettings() {}
 
     /** As in OpenSSL, the purpose must not be rejected, and must be among the trusted ones if there is such a list. */
-    static boolean allow(Purpose purpose, byte[] der) throws CertificateParsingException {
+    public static boolean allow(Purpose purpose, byte[] der) throws CertificateParsingException {
         if (der.length == 0) {
             return true;
         }

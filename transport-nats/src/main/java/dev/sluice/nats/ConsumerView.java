@@ -1,0 +1,78 @@
+package dev.sluice.nats;
+
+import static io.nats.client.support.JsonValueUtils.readLong;
+import static io.nats.client.support.JsonValueUtils.readObject;
+import static io.nats.client.support.JsonValueUtils.readString;
+
+import dev.sluice.Sender;
+import dev.sluice.Status;
+import io.nats.client.support.JsonValue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * A JetStream consumer at one moment.
+ *
+ * @param info the server's answer about it
+ */
+record ConsumerView(JsonValue info) {
+    private static final Status.Socket UNKNOWN = new Status.Socket("nats", 0, 0);
+
+    /** The clients that have subscriptions. The servers tell an ordinary user of no others. */
+    static List<Status.Client> clients(List<ConsumerView> consumers, Map<String, Duration> ages, String self) {
+        Map<String, List<ConsumerView>> byClient = consumers.stream()
+                .filter(consumer -> consumer.name().startsWith(Feed.PREFIX))
+                .collect(Collectors.groupingBy(
+                        consumer -> consumer.name().substring(0, consumer.name().lastIndexOf('-')),
+                        TreeMap::new,
+                        Collectors.toList()));
+        List<Status.Client> clients = new ArrayList<>();
+        byClient.forEach((id, own) -> clients.add(new Status.Client(
+                new Sender(Sender.Proof.NONE, "", own.get(0).words().get(0)),
+                OptionalLong.empty(),
+                id.equals(Feed.PREFIX + self),
+                List.of(new Status.Connection("pub", "JetStream", UNKNOWN, UNKNOWN)),
+                own.stream().map(consumer -> consumer.feed(ages)).toList())));
+        return clients;
+    }
+
+    String name() {
+        return readString(info, "name", "");
+    }
+
+    JsonValue config() {
+        return readObject(info, "config");
+    }
+
+    /** How many messages pass its filter and are not delivered or not acknowledged. */
+    long backlog() {
+        return readLong(info, "num_pending", 0) + readLong(info, "num_ack_pending", 0);
+    }
+
+    /** The sequence number up to which it has nothing left to do. */
+    long done() {
+        return readLong(readObject(info, "ack_floor"), "stream_seq", 0);
+    }
+
+    /** Its owner's name, and then its patterns. */
+    List<String> words() {
+        return Selection.wordsOf(readString(config(), "description", ""));
+    }
+
+    private Status.Feed feed(Map<String, Duration> ages) {
+        List<String> words = words();
+        return new Status.Feed(
+                words.subList(1, words.size()),
+                Duration.ZERO,
+                backlog(),
+                ages.getOrDefault(name(), Duration.ZERO),
+                0,
+                false,
+                false);
+    }
+}

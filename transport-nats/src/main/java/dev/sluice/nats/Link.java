@@ -1,0 +1,195 @@
+package dev.sluice.nats;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Reason;
+import dev.sluice.syntax.Text;
+import io.nats.client.Connection;
+import io.nats.client.Dispatcher;
+import io.nats.client.Message;
+import io.nats.client.NUID;
+import io.nats.client.impl.Headers;
+import io.nats.client.support.JsonValueUtils.MapBuilder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to one server. It is never restored: after a cut the session dials a new one, so jnats keeps nothing to
+ * send later. Every callback runs on the loop, and none from inside the call that set it up.
+ */
+final class Link {
+    /** How long JetStream may take to answer before it is asked again. */
+    static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private static final int NO_RESPONDERS = 503;
+    private static final Pattern VIOLATION =
+            Pattern.compile("(?i)permissions violation for (publish|subscription) to \"([^\"]*)\".*");
+
+    final String server;
+
+    private final Loop loop;
+    private final Connection connection;
+    private final Dispatcher dispatcher;
+    private final String inbox;
+    private final Map<String, Pending> pending = new LinkedHashMap<>();
+    private final Map<String, Set<Runnable>> onDenial = new HashMap<>();
+    private final Consumer<SluiceException> onUseless;
+    private long nextToken;
+    private boolean open = true;
+
+    Link(String server, Connection connection, String inboxPrefix, Loop loop, Consumer<SluiceException> onUseless) {
+        this.server = server;
+        this.connection = connection;
+        this.loop = loop;
+        this.onUseless = onUseless;
+        this.inbox = inboxPrefix + "." + NUID.nextGlobal();
+        this.dispatcher = connection.createDispatcher();
+        // Each user of the link bounds what it asks for, and jnats would drop the excess without a word.
+        dispatcher.setPendingLimits(0, 0);
+        dispatcher.subscribe(inbox + ".reply.*", message -> loop.execute(() -> onReply(message)));
+    }
+
+    static boolean isNoResponders(Message message) {
+        return message.isStatusMessage() && message.getStatus().getCode() == NO_RESPONDERS;
+    }
+
+    long maxPayload() {
+        return connection.getMaxPayload();
+    }
+
+    boolean hasJetStream() {
+        return connection.getServerInfo().isJetStreamAvailable();
+    }
+
+    String version() {
+        return connection.getServerInfo().getVersion();
+    }
+
+    /** A subject of this link's own that has not been used yet. */
+    String newInbox() {
+        return inbox + "." + nextToken++;
+    }
+
+    /** Calls the JetStream API at a subject such as {@code STREAM.INFO.fleet}. */
+    void call(String api, MapBuilder body, Duration timeout, Consumer<Reply> callback) {
+        request("$JS.API." + api, null, body.toJson().getBytes(UTF_8), timeout, callback);
+    }
+
+    void call(String api, Consumer<Reply> callback) {
+        request("$JS.API." + api, null, new byte[0], PATIENCE, callback);
+    }
+
+    /** Sends a message, and tells the callback once how it ended. */
+    void request(String subject, @Nullable Headers headers, byte[] body, Duration timeout, Consumer<Reply> callback) {
+        String replyTo = inbox + ".reply." + nextToken++;
+        if (send(subject, replyTo, headers, body)) {
+            Runnable cancelTimer = loop.after(timeout, () -> end(replyTo, Reply.Kind.SILENCE));
+            pending.put(replyTo, new Pending(subject, callback, cancelTimer));
+        } else {
+            loop.execute(() -> callback.accept(Reply.without(Reply.Kind.UNDELIVERED, subject)));
+        }
+    }
+
+    /** Sends a message, unless the connection is known to be cut. */
+    boolean send(String subject, @Nullable String replyTo, @Nullable Headers headers, byte[] body) {
+        return ifOpen(() -> connection.publish(subject, replyTo, headers, body));
+    }
+
+    /** Listens to a subject, and returns what ends that. Messages that were on their way may still come. */
+    Runnable subscribe(String subject, @Nullable String queue, Consumer<Message> handler) {
+        List<io.nats.client.Subscription> made = new ArrayList<>(1);
+        io.nats.client.MessageHandler onLoop = message -> loop.execute(() -> {
+            if (open) {
+                handler.accept(message);
+            }
+        });
+        ifOpen(() -> made.add(
+                queue == null ? dispatcher.subscribe(subject, onLoop) : dispatcher.subscribe(subject, queue, onLoop)));
+        return () -> ifOpen(() -> made.forEach(dispatcher::unsubscribe));
+    }
+
+    /** Asks to be told if the server denies a subject, and returns what ends that. */
+    Runnable watchDenial(String subject, Runnable callback) {
+        onDenial.computeIfAbsent(subject, unused -> new LinkedHashSet<>()).add(callback);
+        return () ->
+                onDenial.computeIfPresent(subject, (unused, all) -> all.remove(callback) && all.isEmpty() ? null : all);
+    }
+
+    /** Whether a consumer is being made or deleted, which a goodbye waits for. */
+    boolean isChangingConsumers() {
+        return pending.values().stream().anyMatch(each -> each.subject.startsWith("$JS.API.CONSUMER."));
+    }
+
+    /** Is told of the server's {@code -ERR}, which names the subject and not the message that it refused. */
+    void onError(String error) {
+        Matcher violation = VIOLATION.matcher(error);
+        if (!violation.matches()) {
+            return;
+        }
+        String subject = violation.group(2);
+        if (subject.startsWith(inbox) && violation.group(1).equalsIgnoreCase("subscription")) {
+            onUseless.accept(
+                    new SluiceException(
+                            Reason.DENIED,
+                            "the NATS server denies this user the subject " + Text.quote(subject)
+                                    + ", on which it gets its"
+                                    + " answers; allow it in the user's subscribe permissions, or set inbox to an allowed prefix"));
+            return;
+        }
+        List.copyOf(onDenial.getOrDefault(subject, Set.of())).forEach(Runnable::run);
+        pending.entrySet().stream()
+                .filter(entry -> entry.getValue().subject.equals(subject))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .ifPresent(replyTo -> end(replyTo, Reply.Kind.DENIED));
+    }
+
+    /** Ends every wait with silence. The dialer closes the socket. */
+    void abandon() {
+        open = false;
+        List.copyOf(pending.keySet()).forEach(replyTo -> end(replyTo, Reply.Kind.SILENCE));
+    }
+
+    private boolean ifOpen(Runnable action) {
+        try {
+            if (open) {
+                action.run();
+            }
+            return open;
+        } catch (IllegalStateException cutAndNotYetReported) {
+            return false;
+        }
+    }
+
+    private void onReply(Message message) {
+        Pending waiting = pending.remove(message.getSubject());
+        if (waiting != null) {
+            waiting.finish(Reply.of(waiting.subject, message));
+        }
+    }
+
+    private void end(String replyTo, Reply.Kind kind) {
+        Pending waiting = pending.remove(replyTo);
+        if (waiting != null) {
+            waiting.finish(Reply.without(kind, waiting.subject));
+        }
+    }
+
+    private record Pending(String subject, Consumer<Reply> callback, Runnable cancelTimer) {
+        void finish(Reply reply) {
+            cancelTimer.run();
+            callback.accept(reply);
+        }
+    }
+}
