@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A JetStream consumer at one moment.
@@ -51,16 +52,59 @@ record ConsumerView(JsonValue info) {
 
     /** How many messages pass its filter and are not delivered or not acknowledged. */
     long backlog() {
-        return readLong(info, "num_pending", 0) + readLong(info, "num_ack_pending", 0);
+        return readLong(info, "num_pending", 0) + inFlight();
     }
 
     /** The sequence number up to which it has nothing left to do. */
     long done() {
-        return readLong(readObject(info, "ack_floor"), "stream_seq", 0);
+        return readLong(readObject(info, inFlight() == 0 ? "delivered" : "ack_floor"), "stream_seq", 0);
     }
 
-    /** Its owner's name, and then its patterns. */
-    List<String> words() {
+    /** The sequence number after which it began. */
+    long start() {
+        return readLong(config(), "opt_start_seq", 1) - 1;
+    }
+
+    boolean isOrdered() {
+        return readLong(config(), "max_ack_pending", 0) == 1;
+    }
+
+    boolean isGroup() {
+        return name().startsWith(GroupConsumer.PREFIX) && words().size() > 1;
+    }
+
+    String groupName() {
+        return words().get(1);
+    }
+
+    /** The servers do not know members. Each has either asked for an event or has one, so those stand for them. */
+    Status.Group group(long deadLetters) {
+        var unknown = new Sender(Sender.Proof.NONE, "", "");
+        List<Status.Member> members = Stream.concat(
+                        Stream.generate(() -> new Status.Member(unknown, 1, false))
+                                .limit(inFlight()),
+                        Stream.generate(() -> new Status.Member(unknown, 0, false))
+                                .limit(readLong(info, "num_waiting", 0)))
+                .toList();
+        List<String> words = words();
+        return new Status.Group(
+                groupName(),
+                words.subList(2, words.size()),
+                isOrdered(),
+                members,
+                backlog(),
+                readLong(info, "num_redelivered", 0),
+                deadLetters,
+                0,
+                false);
+    }
+
+    private long inFlight() {
+        return readLong(info, "num_ack_pending", 0);
+    }
+
+    /** Those of its description. */
+    private List<String> words() {
         return Selection.wordsOf(readString(config(), "description", ""));
     }
 

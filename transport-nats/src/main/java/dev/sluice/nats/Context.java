@@ -7,7 +7,7 @@ import dev.sluice.client.Client;
  *
  * @param id tells this client's messages and consumers from others'
  */
-record Context(Client client, NatsConfig config, Loop loop, StreamReader stream, String id) {
+record Context(Client client, NatsConfig config, Loop loop, StreamReader stream, Goodbyes goodbyes, String id) {
     /** The subjects of events. */
     Subjects subjects() {
         return new Subjects(config.stream());

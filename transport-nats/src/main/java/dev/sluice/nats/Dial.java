@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt to connect to one server, and then that connection's life. jnats calls its listeners on the loop. */
 final class Dial implements ErrorListener, ConnectionListener {
-    private static final int PINGS = 3;
+    /** How many pings fit into {@code peerTimeout}. jnats counts a flush as one too. */
+    private static final int PINGS = 4;
+
     private static final int MAX_CONTROL_LINE = 8192;
 
     private final String server;

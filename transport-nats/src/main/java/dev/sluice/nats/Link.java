@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
+import dev.sluice.runtime.SerialExecutor;
 import dev.sluice.syntax.Text;
 import io.nats.client.Connection;
 import io.nats.client.Dispatcher;
@@ -19,6 +20,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,6 +45,7 @@ final class Link {
     private final Loop loop;
     private final Connection connection;
     private final Dispatcher dispatcher;
+    private final Executor pings;
     private final String inbox;
     private final Map<String, Pending> pending = new LinkedHashMap<>();
     private final Map<String, Set<Runnable>> onDenial = new HashMap<>();
@@ -52,6 +57,7 @@ final class Link {
         this.server = server;
         this.connection = connection;
         this.loop = loop;
+        this.pings = new SerialExecutor(loop.blocking);
         this.onUseless = onUseless;
         this.inbox = inboxPrefix + "." + NUID.nextGlobal();
         this.dispatcher = connection.createDispatcher();
@@ -107,16 +113,36 @@ final class Link {
     }
 
     /** Listens to a subject, and returns what ends that. Messages that were on their way may still come. */
-    Runnable subscribe(String subject, @Nullable String queue, Consumer<Message> handler) {
+    Runnable subscribe(String subject, Consumer<Message> handler) {
         List<io.nats.client.Subscription> made = new ArrayList<>(1);
-        io.nats.client.MessageHandler onLoop = message -> loop.execute(() -> {
-            if (open) {
-                handler.accept(message);
-            }
-        });
-        ifOpen(() -> made.add(
-                queue == null ? dispatcher.subscribe(subject, onLoop) : dispatcher.subscribe(subject, queue, onLoop)));
+        ifOpen(() -> made.add(dispatcher.subscribe(subject, onLoop(handler))));
         return () -> ifOpen(() -> made.forEach(dispatcher::unsubscribe));
+    }
+
+    /**
+     * Listens to subjects, each in its queue group, and returns what drains them: that ends the subscriptions, and runs its
+     * argument after the last message. jnats can do so only for a dispatcher, which takes a thread.
+     */
+    Consumer<Runnable> subscribeInQueues(Map<String, String> queues, Consumer<Message> handler) {
+        List<Dispatcher> made = new ArrayList<>(1);
+        ifOpen(() -> {
+            Dispatcher own = connection.createDispatcher(onLoop(handler));
+            own.setPendingLimits(0, 0);
+            made.add(own);
+            queues.forEach(own::subscribe);
+        });
+        return then -> ping(
+                () -> {
+                    for (Dispatcher own : made) {
+                        own.drain(PATIENCE).get();
+                    }
+                },
+                then);
+    }
+
+    /** Runs a task when the server has all that was sent so far, or has taken too long to say so. */
+    void flush(Runnable then) {
+        ping(() -> connection.flush(PATIENCE), then);
     }
 
     /** Asks to be told if the server denies a subject, and returns what ends that. */
@@ -159,6 +185,33 @@ final class Link {
     void abandon() {
         open = false;
         List.copyOf(pending.keySet()).forEach(replyTo -> end(replyTo, Reply.Kind.SILENCE));
+    }
+
+    private io.nats.client.MessageHandler onLoop(Consumer<Message> handler) {
+        return message -> loop.execute(() -> {
+            if (open) {
+                handler.accept(message);
+            }
+        });
+    }
+
+    /** These take turns, since jnats cuts a connection that has a few pings unanswered. */
+    private void ping(Ping ping, Runnable then) {
+        pings.execute(() -> {
+            try {
+                ping.await();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } catch (TimeoutException | ExecutionException | IllegalStateException cutOrSlow) {
+                // The dialer learns of a cut by itself, and nothing depends on the answer but the time to go on.
+            } finally {
+                loop.execute(then);
+            }
+        });
+    }
+
+    private interface Ping {
+        void await() throws InterruptedException, TimeoutException, ExecutionException;
     }
 
     private boolean ifOpen(Runnable action) {

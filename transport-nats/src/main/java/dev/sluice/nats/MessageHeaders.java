@@ -1,6 +1,7 @@
 package dev.sluice.nats;
 
 import dev.sluice.Sender;
+import io.nats.client.Message;
 import io.nats.client.impl.Headers;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,6 +32,17 @@ final class MessageHeaders {
             encoded.put(ORDER, escape(String.join(",", headers.keySet())));
         }
         return encoded;
+    }
+
+    static boolean isFromSluice(Message message) {
+        return message.hasHeaders() && message.getHeaders().containsKey(SENDER);
+    }
+
+    /** A header's first value as it stands, or empty. */
+    static String first(Message message, String name) {
+        return message.hasHeaders()
+                ? Objects.requireNonNullElse(message.getHeaders().getFirst(name), "")
+                : "";
     }
 
     static Sender senderOf(@Nullable Headers headers) {

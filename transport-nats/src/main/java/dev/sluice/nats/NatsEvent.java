@@ -34,6 +34,12 @@ record NatsEvent(String tag, Payload payload, @Nullable Headers natsHeaders, Ins
                 new Position(epoch, meta.streamSequence()));
     }
 
+    /** Makes the event of a request or a reply. */
+    static NatsEvent direct(String tag, Message message) {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        return new NatsEvent(tag, Payload.wrap(message.getData()), message.getHeaders(), now, Position.NONE);
+    }
+
     /** The bytes that a message takes of a window. */
     static int costOf(Message message) {
         return (int) message.consumeByteCount() + OVERHEAD;

@@ -1,13 +1,18 @@
 package dev.sluice.nats;
 
 import dev.sluice.Capability;
+import dev.sluice.Event;
+import dev.sluice.Membership;
 import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.Status;
+import dev.sluice.client.BridgeClaim;
+import dev.sluice.client.BridgeState;
 import dev.sluice.client.Client;
 import dev.sluice.client.DeliveryQueue;
 import dev.sluice.client.Position;
+import dev.sluice.client.Server;
 import dev.sluice.client.Session;
 import dev.sluice.runtime.Deadline;
 import io.nats.client.NUID;
@@ -28,7 +33,13 @@ final class NatsSession implements Session, StreamReader.Listener {
     private final Context context;
     private final Dialer dialer;
     private final EventSender sender;
-    private final Map<DeliveryQueue, Receiver> receivers = new LinkedHashMap<>();
+    private final BridgeClaims claims;
+    private final ReplyInbox replies = new ReplyInbox();
+    private final Responses responses;
+
+    /** By their {@link DeliveryQueue} or {@link Server}. */
+    private final Map<Object, Receiver> receivers = new LinkedHashMap<>();
+
     private @Nullable Link link;
 
     /** Null while there is no connection. */
@@ -39,23 +50,28 @@ final class NatsSession implements Session, StreamReader.Listener {
     NatsSession(Client client, NatsConfig config, Security security) {
         this.client = client;
         this.loop = new Loop(client::onFatal);
-        this.context = new Context(client, config, loop, new StreamReader(config, loop, this), NUID.nextGlobal());
+        this.context = new Context(
+                client, config, loop, new StreamReader(config, loop, this), new Goodbyes(), NUID.nextGlobal());
         this.dialer = new Dialer(client, config, security, loop, this::onLink, this::onDown);
-        this.sender = new EventSender(context);
+        this.claims = new BridgeClaims(context);
+        this.sender = new EventSender(context, claims);
+        this.responses = new Responses(context);
         this.diagnosis = "no server of " + config + " has answered yet; check that nats-server is running";
     }
 
     @Override
     public void start() {
-        loop.execute(() -> {
-            sender.start();
-            dialer.dial();
-        });
+        loop.execute(dialer::dial);
     }
 
     @Override
     public Set<Capability> capabilities() {
-        return Set.of(Capability.HEADERS, Capability.RETRY_WHEN_REFUSED);
+        return Set.of(
+                Capability.HEADERS,
+                Capability.GROUPS,
+                Capability.REQUESTS,
+                Capability.BRIDGES,
+                Capability.RETRY_WHEN_REFUSED);
     }
 
     @Override
@@ -75,16 +91,56 @@ final class NatsSession implements Session, StreamReader.Listener {
 
     @Override
     public void subscribe(DeliveryQueue queue) {
-        Receiver receiver = new NatsSubscription(context, queue);
-        loop.execute(() -> {
-            receivers.put(queue, receiver);
-            receiver.open();
-        });
+        Membership membership = queue.membership().orElse(null);
+        open(queue, membership == null ? new NatsSubscription(context, queue) : new Member(context, queue, membership));
     }
 
     @Override
     public void unsubscribe(DeliveryQueue queue) {
-        loop.execute(() -> Objects.requireNonNull(receivers.remove(queue)).close());
+        close(queue);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> deleteGroup(String name) {
+        var answer = new CompletableFuture<Boolean>();
+        loop.execute(() -> GroupConsumer.delete(context, name, answer));
+        return answer;
+    }
+
+    @Override
+    public CompletableFuture<Event> request(String tag, Payload payload, boolean nested) {
+        var request = new Request(context, replies, tag, payload, nested);
+        loop.execute(request::start);
+        return request.reply;
+    }
+
+    @Override
+    public void serve(Server server) {
+        open(server, new RequestServer(context, server, responses));
+    }
+
+    @Override
+    public void unserve(Server server) {
+        close(server);
+    }
+
+    @Override
+    public CompletableFuture<Void> flushReplies() {
+        var flushed = new CompletableFuture<Void>();
+        loop.execute(() -> responses.flush(() -> flushed.complete(null)));
+        return flushed;
+    }
+
+    @Override
+    public long hubId() {
+        return context.stream().epoch();
+    }
+
+    @Override
+    public CompletableFuture<BridgeState> claimBridge(BridgeClaim claim) {
+        var answer = new CompletableFuture<BridgeState>();
+        loop.execute(() -> claims.claim(claim, answer));
+        return answer;
     }
 
     @Override
@@ -112,6 +168,7 @@ final class NatsSession implements Session, StreamReader.Listener {
         loop.execute(() -> {
             sender.stop();
             receivers.values().forEach(Receiver::close);
+            responses.abandon();
             sayGoodbye(deadline, stopped);
         });
         return stopped;
@@ -131,7 +188,6 @@ final class NatsSession implements Session, StreamReader.Listener {
     public void onView(StreamView view) {
         boolean news = sizeLimit == null;
         sizeLimit = view.sizeLimit();
-        sender.onView(view);
         diagnosis = "the NATS server is slow or has only just lost its quorum; check the servers, or allow more time";
         if (news) {
             client.onConnected();
@@ -148,6 +204,17 @@ final class NatsSession implements Session, StreamReader.Listener {
         dialer.drop(cause);
     }
 
+    private void open(Object key, Receiver receiver) {
+        loop.execute(() -> {
+            receivers.put(key, receiver);
+            receiver.open();
+        });
+    }
+
+    private void close(Object key) {
+        loop.execute(() -> Objects.requireNonNull(receivers.remove(key)).close());
+    }
+
     private void onLink(Link next) {
         link = next;
         context.stream().setLink(next);
@@ -159,12 +226,15 @@ final class NatsSession implements Session, StreamReader.Listener {
         if (link != null) {
             link = null;
             context.stream().setLink(null);
+            replies.onCut();
             receivers.values().forEach(Receiver::open);
         }
     }
 
     private void sayGoodbye(Deadline deadline, CompletableFuture<Void> stopped) {
-        if (link != null && link.isChangingConsumers() && deadline.leftNanos() > 0) {
+        boolean busy = link != null
+                && (link.isChangingConsumers() || !context.goodbyes().areSaid());
+        if (busy && deadline.leftNanos() > 0) {
             loop.after(GOODBYE_CHECK, () -> sayGoodbye(deadline, stopped));
         } else {
             context.stream().setLink(null);

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One subscription. It keeps a {@link Feed} going from its {@link Place}. Retention removes messages without telling a
- * consumer, so what arrives after a jump in a filtered feed is held until a newer view shows the stream's oldest message.
+ * consumer, so what arrives after a jump in a filtered feed is held until a newer view shows the stream's oldest message,
+ * and whether a bridge has marked a gap.
  */
 final class NatsSubscription implements Receiver, Feed.Listener {
     private static final Duration REFUSED_PAUSE = Duration.ofSeconds(2);
@@ -38,6 +39,7 @@ final class NatsSubscription implements Receiver, Feed.Listener {
     private Deadline viewIsFresh = Deadline.after(Duration.ZERO);
     private @Nullable StreamView stream;
     private @Nullable Feed feed;
+    private GapSearch marks;
     private long heldBytes;
     /** How many of the held arrivals are older than the view that has been asked for. */
     private int checking;
@@ -51,6 +53,7 @@ final class NatsSubscription implements Receiver, Feed.Listener {
         this.context = context;
         this.queue = queue;
         this.selection = new Selection(queue.options().patterns(), context.subjects());
+        this.marks = new GapSearch(context, selection);
         this.place = new Place(queue, selection);
         queue.watch(context.client().settings().window() / 4 + 1, false, urgent -> {
             if (urgent) {
@@ -128,6 +131,7 @@ final class NatsSubscription implements Receiver, Feed.Listener {
         remember(view);
         Optional<Instant> time = place.startTime();
         if (time.isPresent() || place.settleIn(view)) {
+            marks = new GapSearch(context, selection);
             feed = new Feed(context, view.link(), this);
             feed.open(selection, time.map(StartPoint::at).orElseGet(() -> StartPoint.after(place.sequence())));
         } else {
@@ -158,9 +162,28 @@ final class NatsSubscription implements Receiver, Feed.Listener {
             return;
         }
         remember(view);
+        Feed checked = Objects.requireNonNull(feed);
+        long upTo = held.stream().skip(checking - 1L).findFirst().orElseThrow().sequence;
+        marks.cover(
+                view,
+                place.sequence(),
+                upTo,
+                () -> ifCurrent(checked, () -> release(view)),
+                failure -> ifCurrent(checked, this::onLost));
+    }
+
+    private void ifCurrent(Feed checked, Runnable task) {
+        if (checked.equals(feed)) {
+            task.run();
+        }
+    }
+
+    /** Posts the arrivals that are older than the view. */
+    private void release(StreamView view) {
         sameStream = true;
         for (; checking > 0; checking--) {
             Arrival next = held.remove();
+            marks.take(next.sequence).forEach((sequence, mark) -> place.advanceToMark(sequence, mark, view.dropped()));
             heldBytes -= next.message == null ? 0 : NatsEvent.costOf(next.message);
             place.advance(next.sequence, next.message, view.dropped());
         }

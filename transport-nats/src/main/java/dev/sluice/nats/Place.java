@@ -105,10 +105,21 @@ final class Place {
         if (message != null && delivery instanceof NatsEvent event) {
             position = event.position();
             queue.post(event, NatsEvent.costOf(message), position);
-        } else if (delivery instanceof Gap gap) {
-            jump(gap, epoch(), sequence);
+        } else if (message != null && delivery instanceof Gap gap) {
+            GapMark mark = selection.markIn(message);
+            position = new Position(epoch(), sequence);
+            queue.post(gap, mark == null ? "" : mark.via(), position);
         } else {
             moveTo(epoch(), sequence);
+        }
+    }
+
+    /** Goes on to a mark that the filter has kept from the consumer. */
+    void advanceToMark(long sequence, GapMark mark, long dropped) {
+        if (sequence > sequence()) {
+            advance(sequence - 1, null, dropped);
+            position = new Position(epoch(), sequence);
+            queue.post(mark.gap(), mark.via(), position);
         }
     }
 

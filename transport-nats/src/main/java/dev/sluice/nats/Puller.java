@@ -53,7 +53,7 @@ final class Puller {
         this.subject = "$JS.API.CONSUMER.MSG.NEXT." + context.config().stream() + "." + consumer;
         this.inbox = link.newInbox();
         this.onClose = List.of(
-                link.subscribe(inbox, null, this::onMessage),
+                link.subscribe(inbox, this::onMessage),
                 link.watchDenial(subject, () -> listener.onDenied(Reply.without(Reply.Kind.DENIED, subject))));
     }
 

@@ -12,6 +12,7 @@ import io.nats.client.Message;
 import io.nats.client.support.JsonParseException;
 import io.nats.client.support.JsonParser;
 import io.nats.client.support.JsonValue;
+import java.util.Base64;
 
 /**
  * How a message to the server ended.
@@ -23,9 +24,12 @@ record Reply(Kind kind, String subject, JsonValue body) {
     static final int CONSUMER_NOT_FOUND = 10_014;
     static final int TOO_MANY_CONSUMERS = 10_026;
     static final int NO_MESSAGE = 10_037;
+    static final int NO_ROOM = 10_047;
+    static final int NAME_IN_USE = 10_058;
     static final int STREAM_NOT_FOUND = 10_059;
 
     private static final int BAD_REQUEST = 400;
+    private static final int ACCOUNT_FULL = 10_002;
 
     enum Kind {
         /** The body has a result or an error. */
@@ -46,11 +50,26 @@ record Reply(Kind kind, String subject, JsonValue body) {
         if (answer.isStatusMessage()) {
             return without(Link.isNoResponders(answer) ? Kind.UNDELIVERED : Kind.SILENCE, subject);
         }
+        return new Reply(Kind.ANSWERED, subject, parse(answer.getData()));
+    }
+
+    /** What is no JSON counts as an empty object, as the answer to an acknowledgement does. */
+    static JsonValue parse(byte[] json) {
         try {
-            return new Reply(Kind.ANSWERED, subject, JsonParser.parse(answer.getData()));
+            return JsonParser.parse(json);
         } catch (JsonParseException notFromJetStream) {
-            return without(Kind.SILENCE, subject);
+            return JsonValue.EMPTY_MAP;
         }
+    }
+
+    /** The sequence number of the message in an answer to {@code STREAM.MSG.GET}, or zero. */
+    long storedSequence() {
+        return readLong(readObject(body, "message"), "seq", 0);
+    }
+
+    /** That message's body. */
+    JsonValue storedJson() {
+        return parse(Base64.getDecoder().decode(readString(readObject(body, "message"), "data", "")));
     }
 
     boolean isOk() {
@@ -64,7 +83,7 @@ record Reply(Kind kind, String subject, JsonValue body) {
 
     /** Whether asking again would get the same refusal. */
     boolean isRefusal() {
-        return kind == Kind.DENIED || readLong(readObject(body, "error"), "code", 0) == BAD_REQUEST;
+        return kind == Kind.DENIED || isFull() || readLong(readObject(body, "error"), "code", 0) == BAD_REQUEST;
     }
 
     /** What went wrong, for a message. */
@@ -84,11 +103,18 @@ record Reply(Kind kind, String subject, JsonValue body) {
         if (kind == Kind.DENIED) {
             return new SluiceException(Reason.DENIED, message + "; allow it in the user's publish permissions");
         }
+        if (isFull()) {
+            return new SluiceException(Reason.LIMIT, message + "; raise max_file_store, or the account's limit");
+        }
         if (errorCode() == TOO_MANY_CONSUMERS) {
             return new SluiceException(Reason.LIMIT, message + "; close subscriptions, or raise max_consumers");
         }
         return isRefusal()
                 ? new SluiceException(Reason.DENIED, message + "; check the stream's and the account's configuration")
                 : new SluiceException(Reason.UNREACHABLE, message + "; check that a majority of the servers is up");
+    }
+
+    private boolean isFull() {
+        return errorCode() == NO_ROOM || errorCode() == ACCOUNT_FULL;
     }
 }

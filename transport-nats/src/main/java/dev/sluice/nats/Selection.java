@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.Delivery;
 import dev.sluice.Gap;
+import dev.sluice.client.PatternShape;
+import dev.sluice.runtime.DeadLetters;
 import dev.sluice.syntax.Glob;
 import dev.sluice.syntax.Text;
 import io.nats.client.Message;
@@ -14,22 +16,27 @@ import org.jspecify.annotations.Nullable;
 
 /** What a subscription's patterns select: roughly at the server, through one filter, and then exactly here. */
 final class Selection {
-    private static final int MAX_DESCRIPTION = 4096;
+    /** The server allows 4,096 characters, of which a group needs some for itself. */
+    private static final int MAX_DESCRIPTION = 4000;
 
     final String filter;
 
     private final List<Glob> patterns;
     private final Subjects subjects;
+    private final String gaps;
+    private final boolean filtered;
 
     Selection(List<String> patterns, Subjects subjects) {
         this.patterns = patterns.stream().map(Glob::compile).toList();
         this.subjects = subjects;
         this.filter = subjects.filterOf(this.patterns);
+        this.gaps = subjects.gaps();
+        this.filtered = !filter.equals(subjects.all());
     }
 
     /** Whether the server leaves messages out, so that a jump in the sequence need not be a loss. */
     boolean isFiltered() {
-        return !filter.equals(subjects.all());
+        return filtered;
     }
 
     /** A gap for so many messages of the stream, of which only {@code *} is known to have matched all. */
@@ -38,16 +45,31 @@ final class Selection {
         return new Gap(cause, all ? OptionalLong.of(messages) : OptionalLong.empty());
     }
 
-    /** The message's event, a gap if its subject spells no tag, or null if it does not match. */
+    boolean overlaps(GapMark mark) {
+        return mark.patterns().stream().map(PatternShape::of).anyMatch(missing -> patterns.stream()
+                .anyMatch(pattern -> missing.overlaps(PatternShape.of(pattern.toString()))));
+    }
+
+    /** The mark that the message is, or null. */
+    @Nullable
+    GapMark markIn(Message message) {
+        return message.getSubject().equals(gaps) ? GapMark.read(Reply.parse(message.getData())) : null;
+    }
+
+    /** The message's event, a gap if it marks one or its subject spells no tag, or null if it does not match. */
     @Nullable
     Delivery deliveryOf(Message message, long epoch) {
+        GapMark mark = markIn(message);
+        if (mark != null) {
+            return overlaps(mark) ? mark.gap() : null;
+        }
         String tag = subjects.tagOf(message.getSubject());
         if (tag == null) {
             return gap(Gap.Cause.UNREADABLE, 1);
         }
         byte[] utf8 = tag.getBytes(UTF_8);
         for (Glob pattern : patterns) {
-            if (pattern.matches(utf8, utf8.length)) {
+            if (DeadLetters.selects(pattern, utf8, utf8.length)) {
                 return NatsEvent.stored(tag, message, epoch);
             }
         }

@@ -8,6 +8,8 @@ import static io.nats.client.support.JsonValueUtils.readObject;
 import static io.nats.client.support.JsonValueUtils.readString;
 
 import dev.sluice.Status;
+import dev.sluice.runtime.DeadLetters;
+import dev.sluice.syntax.Glob;
 import io.nats.client.NUID;
 import io.nats.client.support.JsonValue;
 import io.nats.client.support.JsonValueUtils.MapBuilder;
@@ -20,8 +22,10 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One request for the status, which is put together from the stream's state and its consumers. */
@@ -38,6 +42,7 @@ final class StatusQuery implements Consumer<StreamView> {
     private final String stream;
     private final CompletableFuture<Status> answer = new CompletableFuture<>();
     private final List<ConsumerView> consumers = new ArrayList<>();
+    private final List<Status.Group> groups = new ArrayList<>();
     private final Map<String, Duration> ages = new HashMap<>();
 
     private StatusQuery(Context context) {
@@ -70,7 +75,7 @@ final class StatusQuery implements Consumer<StreamView> {
                 readAges(
                         view,
                         consumers.stream()
-                                .filter(consumer -> consumer.backlog() > 0)
+                                .filter(consumer -> consumer.backlog() > 0 && !consumer.isGroup())
                                 .sorted(Comparator.comparingLong(ConsumerView::done))
                                 .limit(MAX_AGES)
                                 .iterator());
@@ -80,7 +85,7 @@ final class StatusQuery implements Consumer<StreamView> {
 
     private void readAges(StreamView view, Iterator<ConsumerView> lagging) {
         if (!lagging.hasNext()) {
-            countRecent(view);
+            readGroups(view, consumers.stream().filter(ConsumerView::isGroup).iterator());
             return;
         }
         ConsumerView consumer = lagging.next();
@@ -98,17 +103,33 @@ final class StatusQuery implements Consumer<StreamView> {
         });
     }
 
-    /** The stream keeps no rate, but a consumer that starts at a time knows how many messages lie ahead of it. */
-    private void countRecent(StreamView view) {
+    private void readGroups(StreamView view, Iterator<ConsumerView> rest) {
+        if (!rest.hasNext()) {
+            count(
+                    view,
+                    StartPoint.at(Instant.now().minus(RATE_PERIOD)),
+                    recent -> answer.complete(status(view, recent / (double) RATE_PERIOD.toSeconds())));
+            return;
+        }
+        ConsumerView group = rest.next();
+        String deadLetters = context.subjects()
+                .filterOf(List.of(Glob.compile(Glob.quote(DeadLetters.tagOf(group.groupName(), "")) + "*")));
+        count(view, StartPoint.after(group.start()).put("filter_subject", deadLetters), found -> {
+            groups.add(group.group(found));
+            readGroups(view, rest);
+        });
+    }
+
+    /** The stream keeps no such counts, but a new consumer knows how many messages lie ahead of it. */
+    private void count(StreamView view, MapBuilder selection, LongConsumer next) {
         String name = "sluice-status-" + NUID.nextGlobal();
-        MapBuilder config = Feed.ephemeral(StartPoint.at(Instant.now().minus(RATE_PERIOD)), name);
         call(
                 view,
                 "CONSUMER.CREATE." + stream + "." + name,
-                mapBuilder().put("stream_name", stream).put("config", config),
+                mapBuilder().put("stream_name", stream).put("config", Feed.ephemeral(selection, name)),
                 made -> {
                     context.stream().deleteConsumer(name);
-                    answer.complete(status(view, readLong(made, "num_pending", 0) / (double) RATE_PERIOD.toSeconds()));
+                    next.accept(readLong(made, "num_pending", 0));
                 });
     }
 
@@ -126,7 +147,9 @@ final class StatusQuery implements Consumer<StreamView> {
                         bytes,
                         messages == 0 ? Duration.ZERO : ageOf(readDate(view.state(), "first_ts"))),
                 ConsumerView.clients(consumers, ages, context.id()),
-                List.of());
+                List.of(),
+                Optional.empty(),
+                groups);
     }
 
     private void call(StreamView view, String api, MapBuilder body, Consumer<JsonValue> next) {

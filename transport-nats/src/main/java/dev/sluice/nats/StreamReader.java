@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,9 @@ final class StreamReader {
     private final List<String> leftBehind = new ArrayList<>();
     private @Nullable Link link;
     private @Nullable Deadline failingUntil;
+    private @Nullable StreamView latest;
+    private volatile long epoch;
     private boolean reading;
-    private boolean everRead;
 
     interface Listener {
         /** Is told of each view, before those who asked for it. */
@@ -55,6 +57,7 @@ final class StreamReader {
 
     void setLink(@Nullable Link next) {
         link = next;
+        latest = null;
         reading = false;
         failingUntil = null;
         if (next != null) {
@@ -62,6 +65,29 @@ final class StreamReader {
             leftBehind.forEach(this::deleteConsumer);
             leftBehind.clear();
         }
+    }
+
+    Optional<Link> link() {
+        return Optional.ofNullable(link);
+    }
+
+    /** That of the last view, or zero. Any thread may call. */
+    long epoch() {
+        return epoch;
+    }
+
+    /** Calls back once, with the last view over the present link. That is at once if there is one. */
+    void withView(Consumer<StreamView> callback) {
+        if (latest == null) {
+            ask(callback);
+        } else {
+            callback.accept(latest);
+        }
+    }
+
+    /** Asks after a pause, for something that has failed. */
+    void askLater(Consumer<StreamView> callback) {
+        loop.after(PAUSE, () -> ask(callback));
     }
 
     /** Calls back once, with a view that is newer than this call. */
@@ -118,7 +144,7 @@ final class StreamReader {
         }
         StreamView view = reply.isOk() ? StreamView.of(over, reply.body()) : null;
         SluiceException refusal =
-                view == null ? setup.refusalIn(reply, over) : setup.conflictWith(view.config(), !everRead);
+                view == null ? setup.refusalIn(reply, over) : setup.conflictWith(view.config(), epoch == 0);
         if (refusal != null) {
             listener.onUseless(refusal);
         } else if (view == null) {
@@ -141,7 +167,8 @@ final class StreamReader {
     }
 
     private void serve(StreamView view) {
-        everRead = true;
+        latest = view;
+        epoch = view.epoch();
         failingUntil = null;
         listener.onView(view);
         for (Consumer<StreamView> callback : List.copyOf(served)) {

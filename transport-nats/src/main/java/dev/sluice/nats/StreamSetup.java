@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** What Sluice asks of a stream: the configuration of a new one, and the checks of one that exists. */
 final class StreamSetup {
     private static final Set<Integer> NO_JETSTREAM = Set.of(10_039, 10_076);
-    private static final int NO_ROOM = 10_047;
-    private static final int NAME_IN_USE = 10_058;
     private static final int SUBJECTS_OVERLAP = 10_065;
     private static final int NOT_A_CLUSTER = 10_074;
     private static final int INVALID_CONFIG = 10_052;
@@ -94,8 +92,8 @@ final class StreamSetup {
         }
         String opening = "cannot create " + name + ": " + reply.problem();
         return switch (reply.errorCode()) {
-            case NAME_IN_USE -> null;
-            case NO_ROOM ->
+            case Reply.NAME_IN_USE -> null;
+            case Reply.NO_ROOM ->
                 new SluiceException(
                         Reason.LIMIT,
                         opening + " to a storeSize of " + config.storeSize()

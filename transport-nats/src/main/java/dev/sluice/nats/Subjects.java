@@ -24,6 +24,11 @@ record Subjects(String prefix) {
         return prefix + ".>";
     }
 
+    /** The subject of every {@link GapMark}. No tag is spelled so, since a percent sign is escaped. */
+    String gaps() {
+        return prefix + ".%gap";
+    }
+
     String subjectOf(String tag) {
         var subject = new StringBuilder(prefix);
         for (String part : tag.split("/", -1)) {
