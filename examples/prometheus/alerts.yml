@@ -8,14 +8,16 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot pass events on"
       - alert: SluiceFallingBehind
-        expr: sluice_hub_backlog_age_seconds > 60
+        expr: sluice_hub_backlog_age_seconds > 60 or sluice_hub_groups_stalled > 0
         for: 2m
         annotations:
-          summary: "A subscriber of {{ $labels.instance }} is over a minute behind; sluice status names it"
+          summary: "A subscriber or group of {{ $labels.instance }} is behind; sluice status names it"
       - alert: SluiceLosingEvents
         expr: >-
           increase(sluice_bus_gaps_total[5m]) > 0
           or sum without (outcome) (increase(sluice_bus_published_total{outcome!="accepted"}[5m])) > 0
           or delta(sluice_hub_lost[5m]) > 0
+          or delta(sluice_hub_groups_lost[5m]) > 0
+          or delta(sluice_hub_groups_dead_letters[5m]) > 0
         annotations:
-          summary: "Events were lost or refused at {{ $labels.instance }}"
+          summary: "Events were lost, refused or given up at {{ $labels.instance }}"

@@ -8,7 +8,9 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -48,6 +50,7 @@ public final class HubMetrics implements MeterBinder {
                 .count());
         bindSubscriptions(
                 meters, () -> status.get().clients().stream().flatMap(client -> client.subscriptions().stream()));
+        bindGroups(meters, () -> status.get().groups().stream());
         if (first.store().isPresent()) {
             bindStore(meters, () -> status.get().store().orElseThrow());
         }
@@ -76,16 +79,38 @@ public final class HubMetrics implements MeterBinder {
     private static void bindSubscriptions(Meters meters, Supplier<Stream<Status.Feed>> all) {
         meters.gauge("sluice.hub.subscriptions", "Subscriptions, connected or not", () -> all.get()
                 .count());
-        meters.gauge("sluice.hub.backlog", "Events that subscriptions have yet to handle", () -> all.get()
-                .mapToLong(Status.Feed::backlog)
-                .sum());
+        meters.gauge(
+                "sluice.hub.backlog", "Events that subscriptions have yet to handle", sum(all, Status.Feed::backlog));
         meters.time("sluice.hub.backlog.age", "The age of the oldest event in any backlog", () -> all.get()
                 .map(Status.Feed::oldestAge)
                 .max(Comparator.naturalOrder())
                 .orElse(Duration.ZERO));
-        meters.gauge("sluice.hub.lost", "Events that the present subscriptions have lost", () -> all.get()
-                .mapToLong(Status.Feed::lost)
-                .sum());
+        meters.gauge("sluice.hub.lost", "Events that the present subscriptions have lost", sum(all, Status.Feed::lost));
+    }
+
+    /** The sums are gauges, since they fall when a group is deleted. */
+    private static void bindGroups(Meters meters, Supplier<Stream<Status.Group>> all) {
+        meters.gauge("sluice.hub.groups", "Groups, with members or not", () -> all.get()
+                .count());
+        meters.gauge("sluice.hub.groups.stalled", "Groups with a backlog and no working member", () -> all.get()
+                .filter(group -> group.backlog() > 0 && group.members().stream().allMatch(Status.Member::stuck))
+                .count());
+        meters.gauge(
+                "sluice.hub.groups.backlog",
+                "Events that groups have yet to acknowledge",
+                sum(all, Status.Group::backlog));
+        meters.gauge(
+                "sluice.hub.groups.redeliveries", "Attempts after a failed one", sum(all, Status.Group::redeliveries));
+        meters.gauge(
+                "sluice.hub.groups.dead.letters",
+                "Events that failed every attempt",
+                sum(all, Status.Group::deadLetters));
+        meters.gauge(
+                "sluice.hub.groups.lost", "Events that the present groups have lost", sum(all, Status.Group::lost));
+    }
+
+    private static <T> LongSupplier sum(Supplier<Stream<T>> all, ToLongFunction<T> count) {
+        return () -> all.get().mapToLong(count).sum();
     }
 
     private static void bindStore(Meters meters, Supplier<Status.Store> store) {

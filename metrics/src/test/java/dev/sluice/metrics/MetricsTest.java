@@ -1,5 +1,10 @@
 package dev.sluice.metrics;
 
+import static dev.sluice.contract.GroupFixtures.JOBS;
+import static dev.sluice.contract.GroupFixtures.WORKERS;
+import static dev.sluice.contract.GroupFixtures.awaitDone;
+import static dev.sluice.contract.GroupFixtures.publishJobs;
+import static dev.sluice.contract.GroupFixtures.workers;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
@@ -9,9 +14,12 @@ import dev.sluice.Event;
 import dev.sluice.Gap;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
+import dev.sluice.Membership;
 import dev.sluice.SluiceException.Reason;
+import dev.sluice.Subscription;
 import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
+import dev.sluice.contract.Gate;
 import dev.sluice.contract.Payloads;
 import dev.sluice.contract.Rig;
 import dev.sluice.contract.TransportUnderTest;
@@ -102,6 +110,56 @@ class MetricsTest implements TransportUnderTest {
     }
 
     @Test
+    void aGroupShowsItsFailuresAndStallsWithoutAWorkingMember(Rig rig) {
+        new HubMetrics(rig.hub()).bindTo(registry);
+        Bus bus = rig.bus();
+        Subscription failing = bus.join(WORKERS, JOBS, job -> {
+            throw new IllegalStateException("this job always fails");
+        });
+        publishJobs(bus, 0, 1);
+        Await.until("the job is a dead letter", () -> scrape().get("sluice_hub_groups_dead_letters") == 1);
+        failing.closeAndWait(Await.PATIENCE);
+        Await.until("it has left", () -> workers(bus).members().isEmpty());
+        assertThat(scrape())
+                .contains(
+                        entry("sluice_hub_groups", 1.0),
+                        entry("sluice_hub_groups_redeliveries", 4.0),
+                        entry("sluice_hub_groups_stalled", 0.0));
+
+        publishJobs(bus, 1, 4);
+        Await.until("the jobs wait", () -> scrape().get("sluice_hub_groups_backlog") == 3);
+        assertThat(scrape()).contains(entry("sluice_hub_groups_stalled", 1.0));
+
+        Gate gate = rig.gate();
+        bus.join(WORKERS.withAckTimeout(Duration.ofMillis(10)), JOBS, job -> gate.pass());
+        Await.until("the member is stuck", () -> workers(bus).members().get(0).stuck());
+        assertThat(scrape()).contains(entry("sluice_hub_groups_stalled", 1.0));
+
+        gate.open();
+        awaitDone(bus);
+        assertThat(scrape()).contains(entry("sluice_hub_groups_stalled", 0.0), entry("sluice_hub_groups_backlog", 0.0));
+    }
+
+    @Test
+    void aGroupThatTheLogHasOverrunShowsItsLoss(Rig rig) {
+        new HubMetrics(rig.hub("logSize=256KiB")).bindTo(registry);
+        Bus bus = rig.bus();
+        bus.join(WORKERS, JOBS, job -> {}).close();
+        Await.until("it has left", () -> workers(bus).members().isEmpty());
+
+        for (int number = 0; number < 500; number++) {
+            bus.publish("job/" + number, Payloads.sized(number, 2_000));
+        }
+        bus.flush();
+
+        Await.until("every job is waiting or lost", () -> {
+            Map<String, Double> now = scrape();
+            return now.get("sluice_hub_groups_backlog") + now.get("sluice_hub_groups_lost") == 500;
+        });
+        assertThat(scrape().get("sluice_hub_groups_lost")).isGreaterThan(350);
+    }
+
+    @Test
     void aHubIsAskedOnceASecondAndWhenItIsGoneItsCountersStandStill(Rig rig) {
         Hub hub = rig.hub();
         new HubMetrics(hub).bindTo(registry);
@@ -115,7 +173,7 @@ class MetricsTest implements TransportUnderTest {
     }
 
     @Test
-    void clientsPatternsAndTagsAddNoSeries(Rig rig) {
+    void clientsGroupsPatternsAndTagsAddNoSeries(Rig rig) {
         new HubMetrics(rig.hub()).bindTo(registry);
         Bus bus = rig.bus();
         new BusMetrics(bus).bindTo(registry);
@@ -123,10 +181,13 @@ class MetricsTest implements TransportUnderTest {
 
         for (int i = 0; i < 10; i++) {
             bus.inbox("secret/" + i);
+            bus.join(Membership.of("secret" + i), JOBS, job -> {});
             Await.result(rig.bus("name=secret" + i).publishWithReceipt("secret/" + i, Payloads.numbered(i)));
         }
 
-        assertThat(scrape()).containsOnlyKeys(series).contains(entry("sluice_hub_subscriptions", 10.0));
+        assertThat(scrape())
+                .containsOnlyKeys(series)
+                .contains(entry("sluice_hub_subscriptions", 10.0), entry("sluice_hub_groups", 10.0));
         assertThat(registry.scrape()).doesNotContain("secret");
     }
 
