@@ -24,8 +24,12 @@ import org.junit.jupiter.api.io.TempDir;
 class ShadedJarIT {
     private static final String JAR = System.getProperty("shaded.jar");
     private static final String OLD_NETTY = "target/netty-4.1/*";
-    private static final List<String> ON_EPOLL =
-            List.of("unix epoll OS_USER 200000", "tcp epoll NONE 200000", "tls epoll CERTIFICATE 200000", "[salt]");
+    private static final List<String> ON_EPOLL = List.of(
+            "unix epoll OS_USER 200000",
+            "tcp epoll NONE 200000",
+            "tls epoll CERTIFICATE 200000",
+            "[salt]",
+            "trace t1, reply 42, present 1, lost 0");
 
     private static String tls;
 
