@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Allows verified clients one action. A client whose identity the hub cannot verify matches no rule.
@@ -82,7 +83,7 @@ public record Rule(Action action, String who, String pattern) {
      * @throws IllegalArgumentException unless the length is from zero to a year
      */
     public static Rule hold(String who, Duration longest) {
-        return new Rule(Action.HOLD, who, longest.toMillis() + "ms");
+        return new Rule(Action.HOLD, who, TimeUnit.MILLISECONDS.convert(longest) + "ms");
     }
 
     /**

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,6 +40,13 @@ class RulesFileTest {
     void aHoldRuleTakesADuration() throws IOException {
         assertThat(Rule.read(file("Hold cert:recorder 1500ms")))
                 .containsExactly(Rule.hold("cert:recorder", Duration.ofMillis(1500)));
+    }
+
+    @Test
+    void anEndlessHoldIsRefusedWithTheLimit() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Rule.hold("*", ChronoUnit.FOREVER.getDuration()))
+                .withMessageContaining("up to 365d");
     }
 
     @ParameterizedTest
