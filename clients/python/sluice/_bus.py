@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Mapping
 from copy import copy
+from datetime import datetime
 from typing import Any
 
 from . import _encode
@@ -89,16 +90,17 @@ class Bus:
         self,
         *patterns: str,
         from_start: bool = False,
+        since: datetime | None = None,
         after: str | None = None,
         hold: float | None = None,
         timeout: float | None = None,
     ) -> Inbox:
         """Returns when the subscription is live, which may take `timeout`, by default `connectTimeout`.
 
-        It starts just after the cursor `after` if there is one, else at the oldest event with `from_start`, and else at
-        the present. `hold` is how long publishers wait for it when it is stuck.
+        It starts just after the cursor `after` if there is one, else at the time `since`, else at the oldest event with
+        `from_start`, and else at the present. `hold` is how long publishers wait for it when it is stuck.
         """
-        subscription = Subscription(self._subscriber, patterns, from_start, after, hold)
+        subscription = Subscription(self._subscriber, patterns, from_start, since, after, hold)
         with self._monitor:
             self._subscriber.open(subscription, timeout)
         return Inbox(subscription)

@@ -61,7 +61,7 @@ class Connection:
         buffers = (self._sock.getsockopt(socket.SOL_SOCKET, option) for option in (socket.SO_SNDBUF, socket.SO_RCVBUF))
         timeout_ms = min(round(address.peer_timeout * 1000), 2**31 - 1)
         body = _wire.MAGIC + struct.pack(">B16sQQQIII", link.side.role, link.client_id, *session, timeout_ms, *buffers)
-        body += _wire.text(b"python") + _wire.text(address.name) + struct.pack(">Q", _wire.HEADERS | _wire.GROUPS)
+        body += _wire.text(b"python") + _wire.text(address.name) + struct.pack(">Q", _wire.FEATURES)
         return _wire.frame(_wire.HELLO, body)
 
     def _collect(self, now: float) -> float:

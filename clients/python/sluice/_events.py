@@ -16,8 +16,9 @@ from ._errors import Reason, SluiceError
 
 _HEAD = struct.Struct(">IHHQQ")
 _HAS_HEADERS = b"\x80"
+_GAP_MARK, _ONE_LOST = b"\x01", b"1"
 _PROOFS = {1: "os_user", 2: "certificate"}
-_CAUSES = dict(enumerate(["overrun", "cursor_too_old", "other_hub", "hub_restarted", "unreadable"]))
+_CAUSES = dict(enumerate(["overrun", "cursor_too_old", "other_hub", "hub_restarted", "unreadable", "bridged"]))
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Event:
 class Gap:
     """Stands where matching events were lost. `lost` is how many, or None if nobody can know.
 
-    `cause` is "overrun", "cursor_too_old", "other_hub", "hub_restarted", "unreadable" or "unknown".
+    `cause` is "overrun", "cursor_too_old", "other_hub", "hub_restarted", "unreadable", "bridged" or "unknown".
     """
 
     cause: str
@@ -83,6 +84,14 @@ def position_after(envelope: bytes) -> int:
 
 def millis_of(envelope: bytes) -> int:
     return int.from_bytes(envelope[16:24], "big")
+
+
+def delivery_of(envelope: bytes, epoch: int) -> Event | Gap:
+    """A bridge's gap stands in the log like an event, under a tag that no publisher can use."""
+    tag_at = _HEAD.size + _HEAD.unpack_from(envelope)[2]
+    if envelope.startswith(_GAP_MARK, tag_at):
+        return Gap("bridged", 1 if envelope.startswith(_ONE_LOST, tag_at + 1) else None)
+    return event_of(envelope, epoch)
 
 
 def event_of(envelope: bytes, epoch: int, attempt: int = 1) -> Event:

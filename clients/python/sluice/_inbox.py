@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from copy import copy
 
 from ._errors import Reason, SluiceError
-from ._events import Event, Gap, cursor_of, event_of
+from ._events import Event, Gap, cursor_of, delivery_of
 from ._subscription import Subscription
 
 _log = logging.getLogger("sluice")
@@ -39,7 +39,7 @@ class Inbox:
                 return None
             item, epoch = subscription.take()
             subscription.owner.on_taken(subscription)
-        return item if isinstance(item, Gap) else event_of(item, epoch)
+        return item if isinstance(item, Gap) else delivery_of(item, epoch)
 
     def __iter__(self) -> Iterator[Event | Gap]:
         """Goes on until the inbox or its bus is closed."""

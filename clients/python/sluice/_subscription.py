@@ -6,6 +6,7 @@ import struct
 import time
 from collections import deque
 from collections.abc import Sequence
+from datetime import datetime, timedelta, timezone
 from typing import TYPE_CHECKING
 
 from . import _events, _wire
@@ -18,13 +19,24 @@ if TYPE_CHECKING:
 
 # From this hold on, the hub keeps events until they are taken, and so must hear of that promptly.
 _DURABLE_SECONDS = 60
+_UNIX_EPOCH = datetime.fromtimestamp(0, timezone.utc)
 
 
 class Subscription(Source):
     def __init__(
-        self, owner: Subscriber, patterns: Sequence[str], from_start: bool, after: str | None, hold: float | None
+        self,
+        owner: Subscriber,
+        patterns: Sequence[str],
+        from_start: bool,
+        since: datetime | None,
+        after: str | None,
+        hold: float | None,
     ) -> None:
         super().__init__(owner, patterns, from_start, after, hold)
+        if since is not None and since.utcoffset() is None:
+            raise ValueError(f"since is {since}, without a time zone; give it one, such as timezone.utc")
+        if since is not None and after is None:
+            self.start, self.position = _wire.TIME, max(0, (since - _UNIX_EPOCH) // timedelta(milliseconds=1))
         # Each entry is an envelope or a gap, with the epoch and the position after it.
         self.queue: deque[tuple[bytes | Gap, int, int]] = deque()
         self.taken_to = self.epoch, self.position
@@ -34,6 +46,9 @@ class Subscription(Source):
         self._credit = self._reported_credit = 0
 
     def request(self, hub: _wire.Welcome) -> None:
+        if self.start == _wire.TIME and not hub.features & _wire.START_TIME:
+            self.fail(_wire.unsupported("start times"))
+            return
         self._window = self.window(hub)
         self._credit = self._reported_credit = self._window - self._queued_bytes
         self.send(_wire.SUBSCRIBE, self.wish(max(0, self._credit)))

@@ -7,7 +7,7 @@ import json
 import random
 import subprocess
 import threading
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone
 
 from sluice import Gap, Reason, Sender
 
@@ -75,6 +75,19 @@ class EventsTest(BusTest):
         self.assertEqual(next_event(bus.subscribe(self.tag, after=oldest.cursor)).data, {"n": 2})
         self.assertEqual(next_event(present).data, {"n": 3})
         self.assertIsNone(present.poll(0))
+
+    def test_a_subscription_starts_at_a_time_unless_it_has_a_cursor(self) -> None:
+        bus = self.connect()
+        inbox = bus.subscribe(self.tag)
+        start = inbox.cursor
+        bus.publish(self.tag, {"n": 1})
+        later = next_event(inbox).time + timedelta(milliseconds=1)
+        until(lambda: datetime.now(timezone.utc) > later)
+        bus.publish(self.tag, {"n": 2})
+        second = next_event(inbox).time.astimezone(timezone(timedelta(hours=9)))
+        self.assertEqual(next_event(bus.subscribe(self.tag, since=second)).data, {"n": 2})
+        self.assertEqual(next_event(bus.subscribe(self.tag, since=second, after=start)).data, {"n": 1})
+        self.assertRaisesRegex(ValueError, "time zone", bus.subscribe, self.tag, since=datetime(2026, 1, 2))
 
     def test_another_hubs_cursor_gives_a_gap(self) -> None:
         inbox = self.connect().subscribe(self.tag, after="1-0000000000000001-0")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import functools
+import subprocess
 
 from sluice import Event, Gap
 
-from .rig import HANG, BusTest, Hub, in_thread, new_directory, next_event
+from .rig import HANG, SLUICE, BusTest, Hub, in_thread, new_directory, next_event, shared_hub
 
 EVENTS = 2000
 PADDING = bytes(2000)
@@ -42,6 +43,25 @@ class FlowTest(BusTest):
         self.assertGreater(lost, EVENTS // 2)
         replay = self.connect(small_hub()).subscribe(self.tag, after=stale)
         self.assertEqual(replay.poll(HANG), Gap("cursor_too_old", None))
+
+    def test_what_a_bridge_loses_is_a_gap_of_its_true_size_for_inboxes_and_groups(self) -> None:
+        source, target = self.connect(), self.connect(small_hub())
+        inbox, member = target.subscribe(f"*{self.tag}*"), target.join(self.tag, f"*{self.tag}*")
+        source.publish(self.tag, {"blob": bytes(500_000)})  # The target takes at most a quarter of its log.
+        source.publish(self.tag.ljust(1024, "x"), {})  # The prefix makes this tag too long.
+        source.publish(self.tag, {"n": 1})
+        command = ["bridge", shared_hub()["unix"], small_hub(), f"{self.tag}*", "--name", self.tag, "--prefix", "up/"]
+        bridge = subprocess.Popen([*SLUICE, *command], stderr=subprocess.DEVNULL)
+        self.addCleanup(bridge.wait)
+        self.addCleanup(bridge.kill)
+
+        gaps = [Gap("bridged", 1), Gap("bridged", None)]
+        self.assertEqual([inbox.poll(HANG), inbox.poll(HANG)], gaps)
+        self.assertEqual(next_event(inbox).data, {"n": 1})
+        shared: list[Gap] = []
+        for _ in range(3):
+            member.handle_next(lambda _: None, shared.append, timeout=HANG)
+        self.assertCountEqual(shared, gaps)
 
     def test_a_consumer_that_publishes_to_its_own_bus_under_a_flood_waits_out_no_hold(self) -> None:
         bus = self.connect(small_hub())
