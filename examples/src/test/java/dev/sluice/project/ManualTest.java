@@ -55,6 +55,18 @@ class ManualTest {
     }
 
     @Test
+    void theReadmeLinksToEveryPage() {
+        Path docs = Repository.ROOT.resolve("docs");
+        List<String> pages = Repository.filesEndingIn(".md").stream()
+                .filter(file -> file.startsWith(docs))
+                .map(file -> "docs/" + docs.relativize(file))
+                .toList();
+
+        assertThat(Page.read(Repository.ROOT.resolve("README.md")).relativeLinks())
+                .containsAll(pages);
+    }
+
+    @Test
     void theChecksCanFail() {
         Page recipes = recipes();
         String block = recipes.blocks("java").get(0);
