@@ -70,6 +70,8 @@ class CallSimulationTest {
             hub.crash();
         } else if (fault == 1) {
             hub.close();
+        } else if (fault == 2 && hub.store != null) {
+            hub.store.fillForAWhile();
         } else if (fault < 6) {
             world.stallOne(3L * world.skewed(2_000_000_000));
         } else if (!world.links.isEmpty()) {
