@@ -253,6 +253,8 @@ final class ClientBus implements Bus {
 
     @Override
     public Subscription serve(String pattern, Responder responder) {
+        // The refusal comes first, since a server could be given a request before it is closed again.
+        NonBlocking.refuseWait("a new server");
         return registrations.serve(pattern, responder).await();
     }
 

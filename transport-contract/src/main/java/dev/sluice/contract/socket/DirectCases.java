@@ -118,6 +118,7 @@ interface DirectCases extends SocketTransport {
                 .toList());
 
         assertThat(refusals).allSatisfy(refusal -> assertThat(refusal).hasMessageContaining("dispatch=direct"));
+        assertThat(refusals.get(0)).hasMessageContaining("a new server");
         Expect.failure(Reason.NO_SERVER, () -> bus.request("a", Payloads.numbered(0), hour));
     }
 
