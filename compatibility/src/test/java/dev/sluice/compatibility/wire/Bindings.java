@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -20,7 +21,7 @@ final class Bindings {
 
     private final Set<String> chosen;
     private final Map<String, String> values = new HashMap<>();
-    private final Map<String, TreeMap<Long, String>> positionsByEpoch = new HashMap<>();
+    private final Map<String, NavigableMap<Long, String>> positionsByEpoch = new HashMap<>();
     private String epoch = "";
 
     /** Takes the fields whose values today's side chooses. */
@@ -59,7 +60,7 @@ final class Bindings {
         return new Message(recorded.kind(), fields);
     }
 
-    private TreeMap<Long, String> positions(Message recorded) {
+    private NavigableMap<Long, String> positions(Message recorded) {
         return positionsByEpoch.computeIfAbsent(recorded.fields().getOrDefault("epoch", epoch), key -> new TreeMap<>());
     }
 
