@@ -13,12 +13,10 @@ public final class Membership {
     /** The longest name of a group, in bytes of UTF-8. */
     public static final int MAX_NAME_BYTES = 128;
 
-    /** The most events that a member can have in flight. */
-    public static final int MAX_IN_FLIGHT = 4096;
-
     /** How often an event is tried before it becomes a dead letter. */
     public static final int MAX_ATTEMPTS = 5;
 
+    private static final int MAX_IN_FLIGHT = 4096;
     private static final Duration MAX_TIME = Duration.ofDays(365);
 
     private final String group;
@@ -45,7 +43,10 @@ public final class Membership {
         return new Membership(group, 64, Duration.ofSeconds(30), Duration.ofSeconds(1), false);
     }
 
-    /** Sets how many events the member may have been sent and not handled yet. With 1, slow work is shared most evenly. */
+    /**
+     * Sets how many events the member may have been sent and not handled yet, from 1 to 4,096. With 1, slow work is shared
+     * most evenly.
+     */
     public Membership withMaxInFlight(int events) {
         if (events < 1 || events > MAX_IN_FLIGHT) {
             throw new IllegalArgumentException(

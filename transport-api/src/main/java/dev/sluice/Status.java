@@ -31,21 +31,7 @@ public record Status(
         List<Disconnect> disconnects,
         Optional<Store> store,
         List<Group> groups) {
-    /** Makes the status of a hub without groups. */
-    public Status(
-            List<String> addresses,
-            String io,
-            Duration uptime,
-            long maxEventSize,
-            Traffic traffic,
-            Log log,
-            List<Client> clients,
-            List<Disconnect> disconnects,
-            Optional<Store> store) {
-        this(addresses, io, uptime, maxEventSize, traffic, log, clients, disconnects, store, List.of());
-    }
-
-    /** Makes the status of a hub without a store. */
+    /** Makes the status of a hub without a store or groups. */
     public Status(
             List<String> addresses,
             String io,
@@ -55,7 +41,7 @@ public record Status(
             Log log,
             List<Client> clients,
             List<Disconnect> disconnects) {
-        this(addresses, io, uptime, maxEventSize, traffic, log, clients, disconnects, Optional.empty());
+        this(addresses, io, uptime, maxEventSize, traffic, log, clients, disconnects, Optional.empty(), List.of());
     }
 
     /**

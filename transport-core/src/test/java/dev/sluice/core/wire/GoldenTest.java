@@ -211,7 +211,8 @@ class GoldenTest {
                 new Status.Log(0, 0, Duration.ZERO),
                 List.of(),
                 List.of(),
-                Optional.of(store));
+                Optional.of(store),
+                List.of());
 
         byte[] bytes = StatusCodec.encode(status);
 
