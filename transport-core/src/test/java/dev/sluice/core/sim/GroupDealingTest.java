@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.assertj.core.data.Percentage;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -135,6 +136,21 @@ class GroupDealingTest {
         assertThat(handled)
                 .as("with a gap only where the group ends with its hub")
                 .hasSize(stored ? 100 : 101);
+    }
+
+    @Test
+    void aMemberWhoseSocketTakesNothingIsNotDealtItsWholeWindow() {
+        start(true);
+        var frozen = new SimSession(world, hub, Map.of("window", "64MiB"));
+        var joined = frozen.bus.joinAsync(WORKERS.withMaxInFlight(4096), JOBS, event -> {});
+        world.runUntil("it has joined", joined::isDone);
+        frozen.freeze();
+
+        for (int i = 0; i < 200; i++) {
+            world.runUntil("it is accepted", bus.publishWithReceipt("job/1", Payload.wrap(new byte[30_000]))::isDone);
+        }
+
+        assertThat(group().members().get(0).inFlight()).isBetween(1, 50);
     }
 
     private void start(boolean stored) {

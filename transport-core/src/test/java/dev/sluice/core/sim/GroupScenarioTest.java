@@ -203,6 +203,23 @@ class GroupScenarioTest {
     }
 
     @Test
+    void groupsPatternsAreLimitedInMemoryAndLeaveRoomForMembers() {
+        join(WORKERS, JOBS);
+        var many = SubscribeOptions.of(
+                IntStream.range(0, 2000).mapToObj(i -> "p" + i).toArray(String[]::new));
+        List<CompletableFuture<Subscription>> joins = IntStream.range(0, 30)
+                .mapToObj(i -> bus.joinAsync(Membership.of("g" + i), many, event -> {}))
+                .toList();
+
+        world.runUntil("all are answered", () -> joins.stream().allMatch(CompletableFuture::isDone));
+
+        assertThat(joins.get(21)).isCompleted();
+        assertThatThrownBy(joins.get(22)::join).hasMessageContaining("have used up their memory");
+        join(WORKERS, JOBS);
+        assertThat(group().members()).hasSize(2);
+    }
+
+    @Test
     void aDeadLetterKeepsAnOriginalTagThatIsTooLongInAHeader() {
         String tag = "job/" + "x".repeat(1010) + SimMember.POISON;
         join(WORKERS, JOBS);

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * an event which is slow to complete does not slow the bus.
  */
 final class Group extends Follower {
+    /** About how much heap a member takes. */
+    static final int MEMBER_BYTES = 512;
+
     private static final int MAX_MEMBERS = 1024;
     private static final int MEMBER_COST = 32;
 
@@ -40,6 +43,7 @@ final class Group extends Follower {
     private final Parts parts;
     private final RetainedLog log;
     private final List<Glob> patterns;
+    private final long ownBytes;
     private final List<GroupMember> members = new ArrayList<>();
     private final PatternIndex.ClientSearch search = new PatternIndex.ClientSearch(Access.UNRESTRICTED);
     private final GroupCounter counter;
@@ -59,6 +63,7 @@ final class Group extends Follower {
         this.definition = definition;
         this.ledger = ledger;
         this.patterns = definition.patterns().stream().map(Glob::compile).toList();
+        this.ownBytes = Subscribers.cost(patterns);
         Function<TagFilter, GroupScan> scans =
                 filter -> new GroupScan(log, parts.router().reader(), filter, this::wake);
         var all = new TagFilter(patterns, Access.UNRESTRICTED);
@@ -70,6 +75,11 @@ final class Group extends Follower {
 
     String name() {
         return definition.name();
+    }
+
+    /** About how much heap its patterns and members take. */
+    long heapBytes() {
+        return ownBytes + (long) MEMBER_BYTES * members.size();
     }
 
     boolean isDeleted() {

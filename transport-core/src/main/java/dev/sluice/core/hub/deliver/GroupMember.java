@@ -29,6 +29,7 @@ final class GroupMember {
     private final Duration linger;
     private final ArrayDeque<Unsent> unsent = new ArrayDeque<>();
     private final Runnable wake;
+    private long unsentBytes;
     private boolean confirmed;
     private boolean recallDue;
 
@@ -66,19 +67,20 @@ final class GroupMember {
         group.wake();
     }
 
-    /** Whether it can be given something now. One whose socket has not even taken a recall cannot. */
+    /** Whether it can be given something now. One whose socket is behind cannot, since unsent events may take heap. */
     boolean hasRoom() {
-        return confirmed && !recallDue && group.ledger.hasRoom(state);
+        return confirmed && !recallDue && unsentBytes < RetainedLog.PIECE_BYTES && group.ledger.hasRoom(state);
     }
 
     void send(Item item, EventBytes bytes) {
         unsent.add(new Unsent(item, bytes));
+        unsentBytes += item.size();
         wake.run();
     }
 
     /** Is told that it has run out of time, and that the group has taken everything back. */
     void recall() {
-        unsent.clear();
+        forgetUnsent();
         recallDue = true;
         wake.run();
     }
@@ -86,13 +88,13 @@ final class GroupMember {
     /** Gives back what it has not been sent in full. */
     void withdrawUnsent() {
         unsent.forEach(next -> group.ledger.withdraw(state, next.item));
-        unsent.clear();
+        forgetUnsent();
         group.wake();
     }
 
     /** Is told that it has left the group. */
     void onLeft() {
-        unsent.clear();
+        forgetUnsent();
         recallDue = false;
     }
 
@@ -126,6 +128,10 @@ final class GroupMember {
             slice.spend(FRAME_COST);
             if (gap != null || event.isFinished()) {
                 group.ledger.onSent(unsent.remove().item);
+                if (unsentBytes >= RetainedLog.PIECE_BYTES) {
+                    group.wake();
+                }
+                unsentBytes -= item.size();
             }
         }
         return room;
@@ -133,6 +139,11 @@ final class GroupMember {
 
     Status.Member status() {
         return new Status.Member(client.subscriber().identity().sender(), state.inFlight(), state.isStuck());
+    }
+
+    private void forgetUnsent() {
+        unsent.clear();
+        unsentBytes = 0;
     }
 
     private record Unsent(Item item, EventBytes bytes) {}

@@ -97,7 +97,9 @@ final class GroupScan {
             long end = bytes.getLong(at + Envelope.END);
             byte[] tag = new byte[Envelope.tagLength(lengths)];
             bytes.get(at + Envelope.tagOffset(lengths), tag);
-            ByteBuffer loaded = bytes.slice(at, Math.min(size, bytes.limit() - at));
+            // Each event gets a copy, so that one which waits for its member does not keep the whole piece.
+            ByteBuffer loaded =
+                    ByteBuffer.wrap(Arrays.copyOfRange(bytes.array(), at, Math.min(at + size, bytes.limit())));
             ahead.add(new Found(end - size, end, tag, new EventBytes(log, end - size, size).load(loaded, next)));
             at += loaded.remaining();
         }

@@ -34,6 +34,12 @@ final class Groups {
     /** The heap that the groups share for what they know of events that are in flight or wait for another attempt. */
     private static final long WEIGHT_BUDGET = 32 << 20;
 
+    /** The heap for their patterns and members. It is not the subscriptions', since a group outlasts the client that made it. */
+    private static final long HEAP_BUDGET = 16 << 20;
+
+    /** No new group may take this part of that heap, so that those which exist can still be joined. */
+    private static final long MEMBER_RESERVE = HEAP_BUDGET / 2;
+
     /** With a store, a group counts its backlog in about this many stretches. */
     private static final int STRETCHES = 256;
 
@@ -97,6 +103,7 @@ final class Groups {
                 && (group == null || group.definition.id() != terms.count())) {
             throw deletion(name);
         }
+        requireHeap(Group.MEMBER_BYTES + (group != null ? 0 : Subscribers.cost(patterns) + MEMBER_RESERVE));
         group = group != null ? group : create(request);
         group.definition.requireSame(terms.patterns(), request.membership().isOrdered());
         return group.add(request, client, access, hub.config().maxHold());
@@ -210,6 +217,15 @@ final class Groups {
     /** Whether the hub has all the groups that it had in the run with this epoch, but for deleted ones. */
     private boolean remembers(long epoch) {
         return epoch == hub.epoch() || parts.history().endOf(epoch) >= 0;
+    }
+
+    private void requireHeap(long bytes) {
+        if (byName.values().stream().mapToLong(Group::heapBytes).sum() + bytes > HEAP_BUDGET) {
+            throw new SluiceException(
+                    Reason.LIMIT,
+                    "the groups' patterns and members have used up their memory; use fewer of them, or have an admin"
+                            + " delete groups");
+        }
     }
 
     private Group create(GroupFrames.Join request) {

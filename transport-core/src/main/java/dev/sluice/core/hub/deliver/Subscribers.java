@@ -193,8 +193,13 @@ final class Subscribers {
     }
 
     private static long cost(HubSubscription subscription) {
+        return cost(subscription.filter().patterns());
+    }
+
+    /** About how much heap a subscription or a group with these patterns takes. */
+    static long cost(List<Glob> patterns) {
         long cost = SUBSCRIPTION_BYTES;
-        for (Glob pattern : subscription.filter().patterns()) {
+        for (Glob pattern : patterns) {
             cost += PATTERN_BYTES + (long) BYTES_PER_CHAR * pattern.toString().length();
         }
         return cost;
