@@ -4,9 +4,12 @@ import dev.sluice.Bridge;
 import dev.sluice.BridgeOptions;
 import dev.sluice.Bus;
 import dev.sluice.Event;
+import dev.sluice.Hub;
+import dev.sluice.Options;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.Subscription;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +24,23 @@ import java.util.concurrent.CompletableFuture;
  * @param command what starts a {@link Job}
  */
 record Agent(Bus master, Bus own, String address, String name, List<String> command) {
+    public static void main(String[] args) {
+        String name = args[0];
+        String address = args[1];
+        String masterAddress = args[2];
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        List<String> command = List.of(java, "-cp", System.getProperty("java.class.path"), Job.class.getName());
+        try (Hub hub = Hub.bind(address);
+                Bus own = Bus.connect(address);
+                Bus master = Bus.connect(masterAddress, Options.defaults().with("lazy", "true"))) {
+            var agent = new Agent(master, own, address, name, command);
+            Bridge results = agent.returnResults();
+            agent.takeJobs().join(); // waits for the master, and throws if that refuses
+            System.out.println(name + " takes jobs");
+            results.whenEnded().join(); // keeps the process alive, and throws if the bridge fails
+        }
+    }
+
     CompletableFuture<Subscription> takeJobs() {
         return master.subscribeAsync(SubscribeOptions.of("job/*/run"), this::run);
     }

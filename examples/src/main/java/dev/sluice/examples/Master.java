@@ -13,6 +13,13 @@ import java.util.TreeMap;
 final class Master {
     private Master() {}
 
+    public static void main(String[] args) {
+        List<String> agents = List.of(args).subList(2, args.length);
+        try (Bus bus = Bus.connect(args[0])) {
+            System.out.println(measure(bus, System.currentTimeMillis(), args[1], agents, Duration.ofMinutes(1)));
+        }
+    }
+
     static Map<String, String> measure(Bus bus, long id, String file, List<String> agents, Duration timeout) {
         Gather.Result result = Gather.from("job/" + id + "/ret/{name}", agents)
                 .run(bus, "job/" + id + "/run", Payload.of(Map.of("id", id, "file", file)), timeout);

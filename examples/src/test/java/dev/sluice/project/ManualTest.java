@@ -84,6 +84,11 @@ class ManualTest {
     }
 
     @Test
+    void theFleetsRulesAreTheShippedFile() {
+        assertThat(recipes().blocks("text")).contains(Repository.read(Repository.ROOT.resolve("examples/fleet.rules")));
+    }
+
+    @Test
     void everyMessageOnTheTroubleshootingPageIsInTheSource() {
         String main = Repository.filesEndingIn(".java").stream()
                 .filter(file -> Repository.ROOT.relativize(file).toString().matches("transport-\\w+/src/main/.*"))
