@@ -134,18 +134,19 @@ class ApiPageTest extends OnABus {
     }
 
     @Test
-    void aBridgeDeliversWhatWasPublishedWhileTheMasterWasAway() throws InterruptedException {
+    void aBridgeDeliversWhatWasPublishedWhileTheMasterWasAway() throws Exception {
         String masterAddress = "unix:" + directory.resolve("master");
         Bus master = Bus.connect(masterAddress + "?lazy=true");
         Bridge bridge = bus.bridgeTo(master, BridgeOptions.of("web1", "job/*/ret"));
         bus.publish("job/42/ret", Map.of("ok", true));
-        master.subscribeAsync(SubscribeOptions.of("job/*").fromStart(), event -> print(event.tag()));
+        CompletableFuture<Inbox> results =
+                master.inboxAsync(SubscribeOptions.of("job/*").fromStart());
         bus.flush();
 
         try (Hub late = Hub.bind(masterAddress);
                 master;
                 bridge) {
-            assertThat(next(1)).containsExactly("job/42/ret");
+            assertThat(tagOf(results.get(HANG.toSeconds(), SECONDS).poll(HANG))).isEqualTo("job/42/ret");
         }
     }
 

@@ -33,7 +33,8 @@ class FleetOverTlsTest {
                     .redirectError(directory.resolve("agent.log").toFile())
                     .start();
             try {
-                var firstLine = CompletableFuture.supplyAsync(() -> agent.inputReader().lines().findFirst());
+                var firstLine = CompletableFuture.supplyAsync(
+                        () -> agent.inputReader().lines().findFirst());
                 assertThat(firstLine.get(1, MINUTES))
                         .as(Files.readString(directory.resolve("agent.log")))
                         .hasValue("web1 takes jobs");
