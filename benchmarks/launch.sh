@@ -6,7 +6,7 @@ launch() {
   root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
   target=$root/benchmarks/target
   if [ ! -f "$target/launch-classpath" ] || [ -n "$(cd "$root" &&
-    find pom.xml {benchmarks,transport-{api,client,core,unix,tcp}}/{pom.xml,src/main} \
+    find pom.xml {benchmarks,transport-{api,client,core,unix,tcp,nats}}/{pom.xml,src/main} \
       -newer "$target/launch-classpath" -print -quit)" ] || ! all_built "$target/launch-classpath"; then
     echo "building the benchmarks" >&2
     (cd "$root" && mvn --quiet --batch-mode -Dquick -Plaunch --projects benchmarks --also-make compile) >&2

@@ -26,6 +26,10 @@
       <artifactId>transport-tcp</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>transport-nats</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
     </dependency>

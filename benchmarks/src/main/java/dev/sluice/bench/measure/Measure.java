@@ -35,6 +35,7 @@ import picocli.CommandLine.Parameters;
             "fleet        gathering 100 KB from each of 200 and 2,000 TCP clients",
             "patterns     the hub's CPU for an event, beside 10,000 subscriptions with early wildcards",
             "store-open   from JVM start to a listening hub, on an empty store and on 1 GiB",
+            "nats         nats:// beside plain jnats, on one server and on three",
             "",
             "These take turns as compare does, and heed --forks, --rounds, --turn, --warmup and --deadline:",
             "publishers   eight threads on one client, and eight clients",

@@ -18,7 +18,8 @@ final class Solo {
             "deployment",
             "fleet",
             "patterns",
-            "store-open");
+            "store-open",
+            "nats");
 
     private Solo() {}
 
@@ -44,6 +45,7 @@ final class Solo {
             case "fleet" -> Fleet.measure(scale);
             case "patterns" -> FleetPatterns.measure(scale);
             case "store-open" -> StoreOpening.measure(scale);
+            case "nats" -> OnJetStream.measure(scale);
             default -> throw new IllegalArgumentException("nothing is called " + name + "; there are " + NAMES);
         };
     }
