@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.Bus;
+import dev.sluice.Event;
+import dev.sluice.Hub;
 import dev.sluice.contract.nats.NatsServer;
 import dev.sluice.contract.nats.NeedsNatsServer;
 import java.nio.file.Path;
@@ -55,6 +57,34 @@ class NatsAddressTest {
 
             assertThat(gather.exits(0).tags()).containsExactly("ret/web01");
         }
+    }
+
+    @Test
+    void requestPrintsTheReply() throws Exception {
+        try (Bus agent = Bus.connect(address)) {
+            agent.serve("echo", Event::payload);
+
+            Run request = Run.start("request", address, "echo", "{\"n\": 21}", "--timeout=1m");
+
+            assertThat(request.exits(0).json().get(0).at("/data/n").asInt()).isEqualTo(21);
+        }
+    }
+
+    @Test
+    void aBridgeFeedsAGroupThatTheStatusShows(@TempDir Path directory) throws Exception {
+        String local = "unix:" + directory;
+        try (Hub hub = Hub.bind(local);
+                Run bridge = Run.start("bridge", local, address, "job/*", "--name", "web01")) {
+            bridge.listening();
+            Run member = Run.start("tail", address, "job/*", "--group", "workers", "--count", "1")
+                    .listening();
+
+            Run.start("send", hub.addresses().get(0), "job/1").exits(0);
+
+            assertThat(member.exits(0).tags()).containsExactly("job/1");
+        }
+        assertThat(Run.start("status", address).exits(0).out.text()).contains("\"workers\" on \"job/*\"");
+        Run.start("delete-group", address, "workers").exits(0);
     }
 
     @Test

@@ -37,7 +37,7 @@ final class GapSearch {
         view.link().call("STREAM.MSG.GET." + context.config().stream(), next, Link.PATIENCE, reply -> {
             if (reply.isOk() && reply.storedSequence() > searched) {
                 searched = reply.storedSequence();
-                GapMark mark = GapMark.read(reply.storedJson());
+                GapMark mark = GapMark.read(reply.storedBody());
                 if (selection.overlaps(mark)) {
                     found.put(searched, mark);
                 }

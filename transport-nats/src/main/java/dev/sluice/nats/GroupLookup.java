@@ -25,7 +25,7 @@ final class GroupLookup {
 
     /** Is told once how a look-up has ended. */
     interface Listener {
-        void onFound(Link link, GroupAudit.Finding finding);
+        void onFound(GroupAudit.Finding finding);
 
         void onRefused(SluiceException cause);
 
@@ -109,7 +109,7 @@ final class GroupLookup {
         audit.run(
                 view,
                 consumer,
-                finding -> listener.onFound(view.link(), withMissed(finding)),
+                finding -> listener.onFound(withMissed(finding)),
                 failure -> onFailed(failure, listener));
     }
 

@@ -78,7 +78,7 @@ final class Member implements Receiver, Puller.Listener, GroupLookup.Listener {
     }
 
     @Override
-    public void onFound(Link link, GroupAudit.Finding finding) {
+    public void onFound(GroupAudit.Finding finding) {
         Gap gap = finding.gap();
         if (closed) {
             if (gap == null) {
@@ -89,7 +89,7 @@ final class Member implements Receiver, Puller.Listener, GroupLookup.Listener {
             return;
         }
         if (puller == null) {
-            puller = new Puller(context, link, group.name, this);
+            puller = new Puller(context, context.stream().link().orElseThrow(), group.name, this);
         }
         live = true;
         queue.onLive();

@@ -46,7 +46,7 @@ final class Records {
         MapBuilder last = mapBuilder().put("last_by_subj", prefix + key);
         view.link().call("STREAM.MSG.GET." + stream, last, Link.PATIENCE, reply -> {
             if (reply.isOk() || reply.errorCode() == Reply.NO_MESSAGE) {
-                JsonValue value = reply.storedJson();
+                JsonValue value = Reply.parse(reply.storedBody());
                 boolean current = readLong(value, "epoch", 0) == view.epoch();
                 onFound.accept(new Found(reply.storedSequence(), current ? value : JsonValue.EMPTY_MAP));
             } else if (reply.errorCode() == Reply.STREAM_NOT_FOUND) {

@@ -68,8 +68,8 @@ record Reply(Kind kind, String subject, JsonValue body) {
     }
 
     /** That message's body. */
-    JsonValue storedJson() {
-        return parse(Base64.getDecoder().decode(readString(readObject(body, "message"), "data", "")));
+    byte[] storedBody() {
+        return Base64.getDecoder().decode(readString(readObject(body, "message"), "data", ""));
     }
 
     boolean isOk() {

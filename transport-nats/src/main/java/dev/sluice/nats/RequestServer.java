@@ -25,7 +25,7 @@ final class RequestServer implements Receiver {
     private final String route;
     private final Subjects requests;
     private final Subjects searches;
-    private final Consumer<StreamView> opener = view -> listen(view.link());
+    private final Consumer<StreamView> opener = this::listen;
     private @Nullable Consumer<Runnable> drain;
     private List<Runnable> denialWatches = List.of();
 
@@ -57,7 +57,8 @@ final class RequestServer implements Receiver {
         }
     }
 
-    private void listen(Link link) {
+    private void listen(StreamView view) {
+        Link link = view.link();
         Map<String, String> queues = new HashMap<>();
         queues.put(requests.filterOf(List.of(pattern)), QUEUE);
         if (!route.equals(RequestRoutes.ANY)) {

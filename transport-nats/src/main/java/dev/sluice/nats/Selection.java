@@ -46,14 +46,17 @@ final class Selection {
     }
 
     boolean overlaps(GapMark mark) {
-        return mark.patterns().stream().map(PatternShape::of).anyMatch(missing -> patterns.stream()
-                .anyMatch(pattern -> missing.overlaps(PatternShape.of(pattern.toString()))));
+        List<PatternShape> missing =
+                mark.patterns().stream().map(PatternShape::of).toList();
+        return patterns.stream()
+                .map(pattern -> PatternShape.of(pattern.toString()))
+                .anyMatch(own -> missing.stream().anyMatch(own::overlaps));
     }
 
     /** The mark that the message is, or null. */
     @Nullable
     GapMark markIn(Message message) {
-        return message.getSubject().equals(gaps) ? GapMark.read(Reply.parse(message.getData())) : null;
+        return message.getSubject().equals(gaps) ? GapMark.read(message.getData()) : null;
     }
 
     /** The message's event, a gap if it marks one or its subject spells no tag, or null if it does not match. */

@@ -2,12 +2,15 @@ package dev.sluice.nats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.BridgeOptions;
 import dev.sluice.Bus;
+import dev.sluice.Hub;
 import dev.sluice.Inbox;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
+import dev.sluice.contract.GroupFixtures;
 import dev.sluice.contract.Payloads;
 import dev.sluice.contract.Recorder;
 import dev.sluice.contract.Rig;
@@ -15,6 +18,7 @@ import dev.sluice.contract.nats.NatsCluster;
 import dev.sluice.contract.nats.NeedsNatsServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -67,6 +71,37 @@ class ClusterTest implements OnNats {
 
         Await.result(load);
         subscribers.forEach(each -> Expect.inOrder(each.awaitEvents(published.get()), published.get()));
+    }
+
+    @Test
+    void aBridgeAndAGroupGoOnWhileEachServerIsKilledInTurn() {
+        String local = "unix:" + rig.directory().resolve("bus");
+        rig.closeLater(Hub.bind(local));
+        Bus agent = rig.closeLater(Bus.connect(local));
+        var subscriber = new Recorder();
+        var members = new Recorder();
+        connect().subscribe("job/*", subscriber);
+        connect().join(GroupFixtures.WORKERS, GroupFixtures.JOBS, members);
+        connect().join(GroupFixtures.WORKERS, GroupFixtures.JOBS, members);
+        agent.bridgeTo(connect(), BridgeOptions.of("web01", "job/*"));
+        int each = 600;
+
+        for (int node = 0; node < 3; node++) {
+            int end = (node + 1) * each;
+            GroupFixtures.publishJobs(agent, node * each, end);
+            subscriber.awaitEvents(node * each + 100);
+            cluster.kill(node);
+            subscriber.awaitEvents(end);
+            Await.until(
+                    "the group has had every event",
+                    () -> Set.copyOf(GroupFixtures.numbers(members)).size() == end);
+            cluster.start(node);
+            cluster.awaitHealthy();
+        }
+
+        Expect.inOrder(subscriber.events(), 3 * each);
+        assertThat(subscriber.gaps()).isEmpty();
+        assertThat(members.gaps()).isEmpty();
     }
 
     @Test

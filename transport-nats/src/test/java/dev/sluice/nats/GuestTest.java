@@ -9,6 +9,7 @@ import dev.sluice.Payload;
 import dev.sluice.Status;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.contract.Await;
+import dev.sluice.contract.GroupFixtures;
 import dev.sluice.contract.Payloads;
 import dev.sluice.contract.Recorder;
 import java.util.List;
@@ -43,12 +44,15 @@ class GuestTest extends WithServer {
     }
 
     @Test
-    void closingLeavesNoThreadAndNoConsumer() throws Exception {
+    void closingLeavesNoThreadAndNoConsumerButAGroups() throws Exception {
         server.start("");
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         Bus bus = rig.bus("closeTimeout=30s");
         bus.inbox("*");
         bus.status();
+        bus.serve("*/ping", Event::payload);
+        bus.request("a/ping", Payloads.numbered(0), Await.PATIENCE);
+        bus.join(GroupFixtures.WORKERS, GroupFixtures.JOBS, event -> {});
         List<CompletableFuture<Inbox>> opening = IntStream.range(0, 20)
                 .mapToObj(i -> bus.inboxAsync(SubscribeOptions.of("job/" + i)))
                 .toList();
@@ -59,7 +63,7 @@ class GuestTest extends WithServer {
         Await.until(
                 "the threads end",
                 () -> before.containsAll(Thread.getAllStackTraces().keySet()));
-        assertThat(admin().getConsumerNames("sluice")).isEmpty();
+        assertThat(admin().getConsumerNames("sluice")).containsExactly("sluice-group-workers");
     }
 
     @Test

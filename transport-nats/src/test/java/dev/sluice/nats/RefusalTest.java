@@ -143,8 +143,4 @@ class RefusalTest extends WithServer {
         Await.result(bus.publishWithReceipt("b", Payloads.numbered(1)));
         assertThat(copies).hasValue(1);
     }
-
-    private static String permissions(String lines) {
-        return "authorization { users: [{user: a, password: a, permissions: {" + lines + "}}] }\nno_auth_user: a";
-    }
 }

@@ -57,6 +57,10 @@ abstract class WithServer implements OnNats {
         return Files.writeString(rig.directory().resolve("secret.txt"), text).toString();
     }
 
+    static String permissions(String lines) {
+        return "authorization { users: [{user: a, password: a, permissions: {" + lines + "}}] }\nno_auth_user: a";
+    }
+
     static void publish(Bus bus, String tag, int from, int to, int size) {
         IntStream.range(from, to).forEach(i -> bus.publish(tag, Payloads.sized(i, size)));
         bus.flush();
