@@ -6,12 +6,15 @@ import dev.sluice.Payload;
 import dev.sluice.SluiceException;
 import dev.sluice.cli.io.Console;
 import dev.sluice.cli.io.InterruptibleInput;
+import dev.sluice.syntax.Text;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +58,9 @@ final class SendCommand implements Callable<Integer> {
             description = "Report a line that is too large or bad, go on with the next, and exit 1 at the end.")
     private boolean keepGoing;
 
+    /** This is no map, since picocli would then give quotes a meaning and drop a repeated name in silence. */
     @Option(names = "--header", paramLabel = "NAME=VALUE", description = "Give the event a header. Repeat it for more.")
-    private Map<String, String> headers = new LinkedHashMap<>();
+    private List<String> headerArguments = new ArrayList<>();
 
     SendCommand(Console console) {
         this.console = console;
@@ -64,7 +68,7 @@ final class SendCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (lines != null && !headers.isEmpty()) {
+        if (lines != null && !headerArguments.isEmpty()) {
             throw new IllegalArgumentException(
                     "--header is for one event; with --lines, give each line its \"headers\"");
         }
@@ -77,12 +81,27 @@ final class SendCommand implements Callable<Integer> {
         if (keepGoing) {
             throw new IllegalArgumentException("--keep-going needs --lines; see 'sluice send --help'");
         }
-        Headers.checked(headers);
-        return sendOne(tag, DataArgument.read(json, console));
+        Map<String, String> headers = readHeaders();
+        return sendOne(tag, DataArgument.read(json, console), headers);
+    }
+
+    private Map<String, String> readHeaders() {
+        Map<String, String> headers = new LinkedHashMap<>();
+        for (String argument : headerArguments) {
+            String[] pair = argument.split("=", 2);
+            if (pair.length < 2) {
+                throw new IllegalArgumentException("a --header has no equals sign; write it as NAME=VALUE");
+            }
+            if (headers.put(pair[0], pair[1]) != null) {
+                throw new IllegalArgumentException(
+                        "the header " + Text.quote(pair[0]) + " is given twice; give it one value");
+            }
+        }
+        return Headers.checked(headers);
     }
 
     /** The receipt has the last word, since the hub may still answer during the close. It also keeps the log quiet. */
-    private int sendOne(String tag, Payload payload) {
+    private int sendOne(String tag, Payload payload, Map<String, String> headers) {
         var receipts = new Receipts(failure -> false);
         SluiceException stop = null;
         try (Bus bus = Bus.connect(address)) {

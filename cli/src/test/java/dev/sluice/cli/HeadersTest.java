@@ -39,6 +39,25 @@ class HeadersTest extends HubFixture {
     }
 
     @Test
+    void quotesAndBackslashesInAValueAreText() throws Exception {
+        Inbox inbox = bus.inbox("*");
+
+        Run send = Run.start("send", address, "a", "--header", "open=\"x\\", "--header", "both=\"y\"");
+
+        assertThat(send.exits(0).err.text()).isEmpty();
+        assertThat(next(inbox).headers()).isEqualTo(Map.of("open", "\"x\\", "both", "\"y\""));
+    }
+
+    @Test
+    void aHeaderWithoutAValueOrWithTwoIsBadInput() throws Exception {
+        Run bare = Run.start("send", address, "a", "--header", "h");
+        Run twice = Run.start("send", address, "a", "--header", "h=1", "--header", "h=2");
+
+        assertThat(bare.exits(2).err.text()).contains("write it as NAME=VALUE");
+        assertThat(twice.exits(2).err.text()).contains("the header \"h\" is given twice");
+    }
+
+    @Test
     void badHeadersAreBadInput() throws Exception {
         String line = "{\"tag\": \"a\", \"data\": {}, \"headers\": {\"h\": 1}}\n";
 
