@@ -1,5 +1,7 @@
 package dev.sluice.cli.demo;
 
+import dev.sluice.Bus;
+import dev.sluice.Capability;
 import dev.sluice.syntax.Address;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +36,9 @@ public record Deployment(String master, boolean ownsHub, String run, Path file) 
      */
     public static void run(Path directory, @Nullable String givenMaster, Path work, Consumer<String> say)
             throws IOException, InterruptedException {
+        if (givenMaster != null) {
+            requireCapable(givenMaster);
+        }
         var deployment = new Deployment(
                 givenMaster == null ? "unix:" + directory.resolve("master") : givenMaster,
                 givenMaster == null,
@@ -50,6 +55,16 @@ public record Deployment(String master, boolean ownsHub, String run, Path file) 
 
     static String bridgesOf(String agent) {
         return agent + "'s bridges";
+    }
+
+    /** Fails before any process has started, so that the user gets one plain error. */
+    private static void requireCapable(String master) throws IOException {
+        try (Bus bus = Bus.connect(master)) {
+            if (!bus.supports(Capability.BRIDGES) || !bus.supports(Capability.GROUPS)) {
+                throw new IOException("the demo needs bridges and groups, and the hub of --master does not support"
+                        + " them; give a newer hub or NATS, or leave --master out");
+            }
+        }
     }
 
     private void start(Path directory, Processes processes, Consumer<String> say) throws IOException {
