@@ -48,6 +48,6 @@ class ReturnerTest(BusTest):
         (root / "large").write_text("x" * 5_000_000)
         inbox = self.connect().subscribe(f"salt/job/*/ret/{self.tag}")
         salt_call = [os.environ["SALT_PYTHON"], "-c", "import salt.scripts; salt.scripts.salt_call()", "-c", str(root)]
-        job = ["--return", "sluice", "--out", "quiet", "file.read", str(root / "large")]
-        subprocess.run(salt_call + job, cwd=PACKAGE, check=True, timeout=3 * HANG)
+        job = ["--return", "sluice", "file.read", str(root / "large")]
+        subprocess.run(salt_call + job, cwd=PACKAGE, check=True, timeout=3 * HANG, stdout=subprocess.DEVNULL)
         self.assertEqual(len(next_event(inbox).data["return"]), 5_000_000)
