@@ -1,9 +1,11 @@
 package dev.sluice.core.net;
 
+import dev.sluice.core.io.Loop;
 import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
+import io.netty.util.UncheckedBooleanSupplier;
 import java.util.function.IntSupplier;
 
-/** Sizes each read, and lets a connection read only a few times before the loop turns to the others. */
+/** Sizes each read, and lets a connection read one batch at most before the loop turns to the others. */
 final class ReadSizes extends DefaultMaxMessagesRecvByteBufAllocator {
     private static final int READS_PER_TURN = 4;
 
@@ -21,6 +23,11 @@ final class ReadSizes extends DefaultMaxMessagesRecvByteBufAllocator {
             @Override
             public int guess() {
                 return size.getAsInt();
+            }
+
+            @Override
+            public boolean continueReading(UncheckedBooleanSupplier mayHaveMore) {
+                return totalBytesRead() < Loop.BATCH_BYTES && super.continueReading(mayHaveMore);
             }
         };
     }
