@@ -18,9 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class EventEncoder {
     private static final int MAX_HEAD = Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES;
 
-    private final byte[] tag = new byte[Text.MAX_TAG_BYTES];
-    private String encodedTag = "";
-    private int tagLength;
+    private String lastTag = "";
+    private byte[] lastTagBytes = {};
     private long index;
 
     /** How much of the current event's payload is out, or -1 if not even its head is. */
@@ -78,10 +77,10 @@ final class EventEncoder {
                 if (extras != null && !beginExtension(extras)) {
                     return;
                 }
-                encodeTag(queue.tag(index));
+                byte[] tag = bytesOf(queue.tag(index));
                 out.putInt(payload.size())
-                        .putShort((short) (extras == null ? tagLength : tagLength | Extension.FLAG))
-                        .put(tag, 0, tagLength);
+                        .putShort((short) (extras == null ? tag.length : tag.length | Extension.FLAG))
+                        .put(tag);
                 done = 0;
             }
             if (extension != null && !putExtension(extension, out, stop)) {
@@ -113,22 +112,11 @@ final class EventEncoder {
     }
 
     @SuppressWarnings("ReferenceEquality") // The same object need not be encoded again; an equal one merely is.
-    private void encodeTag(String text) {
-        if (text == encodedTag) {
-            return;
+    private byte[] bytesOf(String tag) {
+        if (tag != lastTag) {
+            lastTag = tag;
+            lastTagBytes = tag.getBytes(StandardCharsets.UTF_8);
         }
-        encodedTag = text;
-        tagLength = text.length();
-        int bits = 0;
-        for (int i = 0; i < tagLength; i++) {
-            char c = text.charAt(i);
-            bits |= c;
-            tag[i] = (byte) c;
-        }
-        if (bits > Byte.MAX_VALUE) {
-            byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
-            tagLength = utf8.length;
-            System.arraycopy(utf8, 0, tag, 0, tagLength);
-        }
+        return lastTagBytes;
     }
 }

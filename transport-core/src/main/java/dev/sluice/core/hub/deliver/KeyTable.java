@@ -58,6 +58,16 @@ final class KeyTable<V> {
         slot.lengths.count(slot.length, -1);
     }
 
+    /** Whether every key is a prefix. */
+    boolean hasOnlyPrefixes() {
+        return suffixes.inUse.length == 0 && parts.inUse.length == 0;
+    }
+
+    /** The length of the longest prefix among the keys. */
+    int longestPrefix() {
+        return prefixes.inUse.length == 0 ? 0 : prefixes.inUse[prefixes.inUse.length - 1];
+    }
+
     /** Shows the visitor every value whose key the tag has, perhaps more than once. It must not change the table. */
     void visit(byte[] tag, int tagLength, Consumer<V> visitor) {
         long hash = seed;

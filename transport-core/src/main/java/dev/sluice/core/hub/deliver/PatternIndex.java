@@ -39,6 +39,12 @@ final class PatternIndex {
     /** The version of the tag for which the subscriptions found are still right. */
     private long foundFor = -1;
 
+    /** The start of the further tags for which they are right. */
+    private final TagStart foundForStart = new TagStart();
+
+    /** Whether the search has tried nothing but prefixes. */
+    private boolean onlyPrefixes;
+
     private long searches;
     private long shared = MAX_SHARED_COST;
     private long cost;
@@ -50,7 +56,7 @@ final class PatternIndex {
 
     /** A tag must match both a pattern and a rule, so the subscription is filed under whichever say more about it. */
     Entry add(Follower subscription, TagFilter filter) {
-        foundFor = -1;
+        forgetFound();
         var entry = new Entry(subscription, filter);
         entries.add(entry);
         List<Glob> rules = filter.access().receiveRules();
@@ -67,13 +73,14 @@ final class PatternIndex {
 
     /** Finds the subscriptions for the event that a reader has loaded, and says how many there are. */
     int find(LogReader loaded, Slice slice) {
-        if (loaded.tagVersion() == foundFor) {
+        if (loaded.tagVersion() == foundFor || foundForStart.covers(loaded)) {
             return foundCount;
         }
         event = loaded;
         searches++;
         foundCount = 0;
         cost = 0;
+        onlyPrefixes = table.hasOnlyPrefixes();
         long sharedBefore = shared;
         shared = Math.min(MAX_SHARED_COST, shared + SHARED_COST_PER_EVENT);
         if (GapRecord.isGap(loaded.tag()[0])) {
@@ -83,8 +90,14 @@ final class PatternIndex {
             table.visit(loaded.tag(), loaded.tagLength(), visitor);
         }
         slice.spend(cost);
-        // A run of one tag costs one search, unless that must be paid for each time.
-        foundFor = shared >= sharedBefore ? loaded.tagVersion() : -1;
+        forgetFound();
+        // A run of like tags costs one search, unless that must be paid for each time.
+        if (shared >= sharedBefore) {
+            foundFor = loaded.tagVersion();
+            if (onlyPrefixes) {
+                foundForStart.keep(loaded, table.longestPrefix());
+            }
+        }
         for (int i = 0; i < expelled.size(); i++) {
             expelled.get(i).subscription.leaveIndex();
         }
@@ -97,10 +110,16 @@ final class PatternIndex {
         return Objects.requireNonNull(found[index]);
     }
 
+    private void forgetFound() {
+        foundFor = -1;
+        foundForStart.forget();
+    }
+
     private void visit(Candidate candidate) {
         LogReader tag = Objects.requireNonNull(event);
         Entry entry = candidate.entry;
         ClientSearch client = entry.client;
+        onlyPrefixes &= candidate.pattern != null && candidate.weight == 0 && client.access.isUnrestricted();
         if (client.search != searches) {
             client.search = searches;
             client.free = FREE_COST + (long) FREE_COST_PER_TAG_BYTE * tag.tagLength();
@@ -201,7 +220,7 @@ final class PatternIndex {
 
         /** Takes the subscription out of the index. */
         void remove() {
-            foundFor = -1;
+            forgetFound();
             slots.forEach(table::remove);
             entries.remove(this);
         }

@@ -129,7 +129,9 @@ public final class EventLog {
 
     /** Which page holds a position. */
     public int pageNumber(long position) {
-        return (int) ((position >>> pageShift) % pages.length);
+        long page = position >>> pageShift;
+        // Both loops ask for every event, and the usual sizes of a log need no division.
+        return (int) (Integer.bitCount(pages.length) == 1 ? page & (pages.length - 1) : page % pages.length);
     }
 
     /** The buffer that holds a position. Both loops share it, so only absolute access is allowed. */

@@ -30,10 +30,9 @@ public final class LogReader {
         payloadLength = Envelope.payloadLength(lengths);
         int tagOffset = Envelope.tagOffset(lengths);
         int length = Envelope.tagLength(lengths);
-        if (length != tagLength || !isLoaded(page, at + tagOffset)) {
+        if (copyTag(page, at + tagOffset, length) || length != tagLength) {
             tagLength = length;
             tagVersion++;
-            page.get(at + tagOffset, tag, 0, length);
         }
         return position + tagOffset + tagLength + payloadLength;
     }
@@ -58,13 +57,24 @@ public final class LogReader {
         return payloadLength;
     }
 
-    /** Compares from the end, where tags mostly differ. A tag shorter than a word is simply loaded again. */
-    private boolean isLoaded(ByteBuffer page, int tagAt) {
-        for (int i = tagLength - Long.BYTES; i > 0; i -= Long.BYTES) {
-            if (page.getLong(tagAt + i) != (long) WORDS.get(tag, i)) {
-                return false;
-            }
+    /** Says whether any byte may have changed. A tag shorter than a word is not compared. */
+    private boolean copyTag(ByteBuffer page, int tagAt, int length) {
+        if (length < Long.BYTES) {
+            page.get(tagAt, tag, 0, length);
+            return true;
         }
-        return tagLength >= Long.BYTES && page.getLong(tagAt) == (long) WORDS.get(tag, 0);
+        long changed = 0;
+        for (int i = 0; i < length - Long.BYTES; i += Long.BYTES) {
+            changed |= copyWord(page, tagAt, i);
+        }
+        return (changed | copyWord(page, tagAt, length - Long.BYTES)) != 0;
+    }
+
+    /** Returns the bits that changed. */
+    private long copyWord(ByteBuffer page, int tagAt, int index) {
+        long word = page.getLong(tagAt + index);
+        long before = (long) WORDS.get(tag, index);
+        WORDS.set(tag, index, word);
+        return word ^ before;
     }
 }
