@@ -60,7 +60,7 @@ final class Chart {
                 left,
                 top + 12,
                 " font-weight='bold'",
-                workload.name() + ", " + workload.unit() + " (" + better + " is better)");
+                workload.title() + " (" + better + " is better)");
         for (int i = 0; i < rows.size(); i++) {
             bar(rows.get(i), full, left, top + (i + 1) * LINE);
         }

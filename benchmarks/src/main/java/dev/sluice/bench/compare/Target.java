@@ -17,7 +17,7 @@ import java.util.Optional;
  * @param ratio the least ratio for a rate, and the most for a latency; NaN where it is only shown
  */
 record Target(String workload, String subject, List<String> peers, double ratio) {
-    private static final String UNIX = "sluice-unix";
+    static final String UNIX = "sluice-unix";
     private static final String DIRECT = "sluice-direct";
 
     private static final List<String> PEERS = List.of("jeromq", "nats", "redis");

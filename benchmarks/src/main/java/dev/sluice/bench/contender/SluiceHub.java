@@ -27,8 +27,10 @@ public record SluiceHub(Child process, String address) {
         return start(owner, Jvm.forHub(), "tcp://127.0.0.1:0");
     }
 
-    /** Starts one on any address. */
-    public static SluiceHub start(Resources owner, Jvm jvm, String address) throws IOException, InterruptedException {
+    /** Starts one on any address. The property {@code sluice.bench.settings} adds settings, for trying them out. */
+    public static SluiceHub start(Resources owner, Jvm jvm, String given) throws IOException, InterruptedException {
+        String more = System.getProperty("sluice.bench.settings", "");
+        String address = more.isEmpty() ? given : given + (given.contains("?") ? "&" : "?") + more;
         Child process = jvm.start(owner, "hub", SluiceHub.class, List.of(address));
         String settings = address.contains("?") ? address.substring(address.indexOf('?')) : "";
         return new SluiceHub(process, process.answer(Child.PATIENCE) + settings);

@@ -5,6 +5,7 @@ import dev.sluice.bench.process.Resources;
 import dev.sluice.bench.race.Commands;
 import dev.sluice.bench.race.Effort;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Parameters;
             "deployment   200 agents with stores and bridges, a master and a group of workers, under random kills",
             "fleet        gathering 100 KB from each of 200 and 2,000 TCP clients",
             "patterns     the hub's CPU for an event, beside 10,000 subscriptions with early wildcards",
+            "scale        the hub's CPU for a delivery, at ten times the subscriptions, clients, groups and store",
             "store-open   from JVM start to a listening hub, on an empty store and on 1 GiB",
             "nats         nats:// beside plain jnats, on one server and on three",
             "",
@@ -46,7 +48,7 @@ import picocli.CommandLine.Parameters;
             "ack          the latency of one acknowledged event, under each sync policy",
             "jdk          this JDK against those given with --jdk",
             "",
-            "all          all of the above, in about fifteen minutes",
+            "all          all of the above, in about twenty minutes",
             "jmh ARGS...  JMH's own command line, such as: jmh Throughput -p contender=sluice-unix -prof gc"
         })
 public final class Measure implements Callable<Integer> {
@@ -60,6 +62,9 @@ public final class Measure implements Callable<Integer> {
 
     @Mixin
     Effort effort = new Effort();
+
+    @Option(names = "--output", paramLabel = "DIR", description = "Where each table is saved, as NAME.md.")
+    Path output = Path.of(System.getProperty("sluice.bench.output", "target"));
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
@@ -83,7 +88,11 @@ public final class Measure implements Callable<Integer> {
         for (String name : names.contains("all") ? known : names) {
             System.out.println("### " + name + "\n");
             try {
-                System.out.println((Solo.NAMES.contains(name) ? inOwnJvm(name) : variants.run(name)) + "\n");
+                String table = (Solo.NAMES.contains(name) ? inOwnJvm(name) : variants.run(name)) + "\n";
+                System.out.println(table);
+                if (!effort.isMoment()) {
+                    Files.writeString(Files.createDirectories(output).resolve(name + ".md"), table);
+                }
             } catch (IOException e) {
                 System.out.println("FAILED " + e.getMessage() + "\n");
                 status = 1;

@@ -12,6 +12,8 @@ import dev.sluice.bench.jmh.Timetable;
 import dev.sluice.bench.process.Resources;
 import dev.sluice.bench.race.Table;
 import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import org.HdrHistogram.Histogram;
@@ -43,24 +45,37 @@ final class PacedLatency {
         this.contender = contender;
     }
 
-    /** The relay and the timer show how much of the tail is the machine's. */
+    /** The relay, the timer and the clients' collector show how much of the tail is not the bus's. */
     static Table atFixedRate(Scale scale) throws Exception {
-        Table table = table("100,000 events/s, from the intended time");
+        var table = new Table(
+                "100,000 events/s",
+                "p50, us",
+                "p99, us",
+                "p99.9, us",
+                "Publisher's own lateness, p99, us",
+                "Clients' GC pauses, % of the time");
         for (String name : scale.pick(List.of("sluice-unix", "sluice-direct", "relay"), List.of("sluice-unix"))) {
             try (var resources = new Resources()) {
                 var latency = new PacedLatency(Contenders.start(name, resources));
                 latency.contender.subscribe("job", latency.tally);
                 latency.warmUp(scale);
-                latency.run(scale.seconds(10), FAST);
-                add(table, name, latency.fromIntended);
-                add(table, "of which the publisher was late by", latency.lateness);
+                long pausedBefore = pausedMillis();
+                Duration length = scale.seconds(10);
+                latency.run(length, FAST);
+                table.add(
+                        name,
+                        at(latency.fromIntended, 50),
+                        at(latency.fromIntended, 99),
+                        at(latency.fromIntended, 99.9),
+                        at(latency.lateness, 99),
+                        Table.decimal(100.0 * (double) (pausedMillis() - pausedBefore) / (double) length.toMillis()));
             }
         }
         return table;
     }
 
     static Table besideLargeEvents(Scale scale) throws Exception {
-        Table table = table("1,000 small events/s, from the intended time");
+        Table table = new Table("1,000 small events/s", "p50, us", "p90, us", "p99, us", "p99.9, us", "max, us");
         try (var resources = new Resources()) {
             SluiceHub hub = SluiceHub.unix(resources, "");
             Bus subscriber = hub.connect(resources);
@@ -81,8 +96,10 @@ final class PacedLatency {
         return table;
     }
 
-    private static Table table(String title) {
-        return new Table(title, "p50, us", "p90, us", "p99, us", "p99.9, us", "max, us");
+    private static long pausedMillis() {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+                .sum();
     }
 
     private static void add(Table table, String name, Histogram nanos) {

@@ -18,6 +18,7 @@ final class Solo {
             "deployment",
             "fleet",
             "patterns",
+            "scale",
             "store-open",
             "nats");
 
@@ -44,6 +45,7 @@ final class Solo {
             case "deployment" -> FleetSoak.measure(scale);
             case "fleet" -> Fleet.measure(scale);
             case "patterns" -> FleetPatterns.measure(scale);
+            case "scale" -> Growth.measure(scale);
             case "store-open" -> StoreOpening.measure(scale);
             case "nats" -> OnJetStream.measure(scale);
             default -> throw new IllegalArgumentException("nothing is called " + name + "; there are " + NAMES);

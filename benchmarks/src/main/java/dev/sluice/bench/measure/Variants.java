@@ -28,7 +28,7 @@ final class Variants {
     static final List<String> NAMES = List.of("publishers", "routing", "io", "tls", "sync", "ack", "jdk");
 
     private static final List<Workload> SAMPLE =
-            Workload.named(List.of("throughput-128B", "throughput-1MiB", "latency"));
+            Workload.named(List.of("throughput-128B", "throughput-1MiB", "latency-p50"));
 
     private final Effort effort;
     private final Pace pace;
@@ -132,15 +132,13 @@ final class Variants {
         if (!race.failures().isEmpty()) {
             throw new IOException(String.join("; ", race.failures()));
         }
-        String baseline = entrants.get(0).name();
-        var table = new Table("Workload", "Variant", "Median (range)", "Ratio");
-        for (Row row : race.rows()) {
-            double base = race.row(row.workload(), baseline).orElseThrow().median();
-            table.add(
-                    row.workload() + ", " + row.unit(),
-                    row.contender(),
-                    row.withRange(),
-                    Table.decimal(row.median() / base));
+        var table = new Table("Median (range), ratio", workloads.stream().map(Workload::title));
+        for (Entrant entrant : entrants) {
+            table.add(entrant.name(), workloads.stream().map(workload -> {
+                Row row = race.row(workload.name(), entrant.name()).orElseThrow();
+                Row baseline = race.row(workload.name(), entrants.get(0).name()).orElseThrow();
+                return row.withRange() + ", " + Table.decimal(row.median() / baseline.median());
+            }));
         }
         return table.toString();
     }

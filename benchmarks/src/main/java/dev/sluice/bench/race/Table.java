@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A Markdown table whose columns also line up in a terminal. The first is aligned left and the others right. */
 public final class Table {
@@ -16,6 +17,21 @@ public final class Table {
     /** Starts with the headings. */
     public Table(String... headings) {
         add(headings);
+    }
+
+    /** Starts with the first column's heading, and those of the others. */
+    public Table(String first, Stream<String> others) {
+        add(first, others);
+    }
+
+    /** Adds a row from its first cell and the others. */
+    public void add(String first, Stream<String> others) {
+        rows.add(Stream.concat(Stream.of(first), others).toList());
+    }
+
+    /** Whether it has more than headings. */
+    public boolean hasRows() {
+        return rows.size() > 1;
     }
 
     /** Adds a row with a cell for each heading. */

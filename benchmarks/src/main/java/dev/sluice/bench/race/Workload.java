@@ -57,6 +57,11 @@ public record Workload(String name, Class<?> benchmark, Map<String, String> para
                 .toList();
     }
 
+    /** Its name and its unit. */
+    public String title() {
+        return name + ", " + unit;
+    }
+
     /** Whether less is better. */
     public boolean isLatency() {
         return unit.equals("us");
