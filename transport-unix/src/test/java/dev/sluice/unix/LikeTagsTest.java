@@ -45,7 +45,8 @@ class LikeTagsTest implements UnixUnderTest {
             for (Watched watched : open) {
                 assertThat(watched.received())
                         .as(watched.pattern.toString())
-                        .isEqualTo(tags.stream().filter(watched.pattern::matches).toList());
+                        .isEqualTo(
+                                tags.stream().filter(watched.pattern::matches).toList());
             }
         }
     }

@@ -56,11 +56,7 @@ final class Chart {
                 .orElse(all);
         double full = Math.min(all, 1.5 * buses);
         String better = workload.isLatency() ? "less" : "more";
-        text(
-                left,
-                top + 12,
-                " font-weight='bold'",
-                workload.title() + " (" + better + " is better)");
+        text(left, top + 12, " font-weight='bold'", workload.title() + " (" + better + " is better)");
         for (int i = 0; i < rows.size(); i++) {
             bar(rows.get(i), full, left, top + (i + 1) * LINE);
         }

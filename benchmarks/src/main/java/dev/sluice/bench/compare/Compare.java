@@ -22,7 +22,14 @@ import picocli.CommandLine.Option;
 @Command(
         name = "compare",
         sortOptions = false,
-        description = "Runs Sluice and its peers on the same work, in turns. Exits with 1 if a contender failed.")
+        description = "Runs Sluice and its peers on the same work, in turns. Exits with 1 if a contender failed.",
+        footer = {
+            "",
+            "A peer whose server is not installed is left out. These go after --jvm=:",
+            "-Dsluice.bench.window=BYTES       what may be on its way; 8 MiB",
+            "-Dsluice.bench.settings=SETTINGS  more settings for Sluice, such as sndbuf=1MiB",
+            "-Dsluice.bench.disk=DIR           where stores go; /var/tmp"
+        })
 public final class Compare implements Callable<Integer> {
     @Option(
             names = "--quick",

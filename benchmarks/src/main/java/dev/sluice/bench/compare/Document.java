@@ -20,8 +20,9 @@ import picocli.CommandLine.Option;
 @Command(
         name = "document",
         sortOptions = false,
-        description = "Rewrites the tables and the chart of docs/performance.md, and the README's table, from compare.json"
-                + " and from the tables that measure has saved beside it. It measures nothing.")
+        description =
+                "Rewrites the tables and the chart of docs/performance.md, and the README's table, from compare.json"
+                        + " and from the tables that measure has saved beside it. It measures nothing.")
 public final class Document implements Callable<Integer> {
     private static final List<String> PAGES = List.of("docs/performance.md", "README.md");
     private static final Pattern TABLE = Pattern.compile("(?m)^(<!-- table: ([a-z-]+) -->\n)((?:.+\n)*)");

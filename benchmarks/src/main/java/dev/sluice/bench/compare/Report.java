@@ -59,8 +59,9 @@ final class Report {
                 List.of("latency-p50", "Median latency, µs"))) {
             table.add(
                     line.get(1),
-                    Stream.of(Target.UNIX, "jeromq", "nats", "redis")
-                            .map(name -> race.row(line.get(0), name).map(Report::median).orElse("none")));
+                    Stream.of(Target.UNIX, "jeromq", "nats", "redis").map(name -> race.row(line.get(0), name)
+                            .map(Report::median)
+                            .orElse("none")));
         }
         return table.toString();
     }
@@ -84,11 +85,9 @@ final class Report {
                 .toList();
         var table = new Table(title, contenders.stream());
         for (Workload workload : workloads) {
-            table.add(
-                    workload.title(),
-                    contenders.stream().map(name -> race.row(workload.name(), name)
-                            .map(cell)
-                            .orElse(workload.suits(name) ? "none" : "")));
+            table.add(workload.title(), contenders.stream().map(name -> race.row(workload.name(), name)
+                    .map(cell)
+                    .orElse(workload.suits(name) ? "none" : "")));
         }
         return table.toString();
     }

@@ -86,7 +86,8 @@ final class Growth {
         if (kind == Kind.STORE) {
             for (int pass = deliveries / size; pass > 0; pass--) {
                 due = new CountDownLatch(size);
-                try (Subscription replay = publisher.subscribe(SubscribeOptions.of("job/*").fromStart(), counter)) {
+                try (Subscription replay =
+                        publisher.subscribe(SubscribeOptions.of("job/*").fromStart(), counter)) {
                     awaitDue();
                 }
             }

@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
             "send         sluice send, and a program that publishes once, from start to exit",
             "soak         1,000 clients on a small hub, some stuck and some sending 1 MiB events",
             "deployment   200 agents with stores and bridges, a master and a group of workers, under random kills",
-            "fleet        gathering 100 KB from each of 200 and 2,000 TCP clients",
+            "fleet        gathering 100 KB from each of 200 and 2,000 TCP clients; it needs 4,100 descriptors",
             "patterns     the hub's CPU for an event, beside 10,000 subscriptions with early wildcards",
             "scale        the hub's CPU for a delivery, at ten times the subscriptions, clients, groups and store",
             "store-open   from JVM start to a listening hub, on an empty store and on 1 GiB",
