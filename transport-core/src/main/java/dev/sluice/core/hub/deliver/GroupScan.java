@@ -98,8 +98,9 @@ final class GroupScan {
             byte[] tag = new byte[Envelope.tagLength(lengths)];
             bytes.get(at + Envelope.tagOffset(lengths), tag);
             // Each event gets a copy, so that one which waits for its member does not keep the whole piece.
-            ByteBuffer loaded =
-                    ByteBuffer.wrap(Arrays.copyOfRange(bytes.array(), at, Math.min(at + size, bytes.limit())));
+            byte[] copy = new byte[Math.min(size, bytes.limit() - at)];
+            bytes.get(at, copy);
+            ByteBuffer loaded = ByteBuffer.wrap(copy);
             ahead.add(new Found(end - size, end, tag, new EventBytes(log, end - size, size).load(loaded, next)));
             at += loaded.remaining();
         }
