@@ -53,7 +53,8 @@ class BridgedGroupTest implements UnixUnderTest {
         source.publish("dead/workers/job", Payloads.numbered(0));
         source.publish("other", Payloads.numbered(1));
 
-        Await.until("both are settled", () -> bridge.lost() == 1 && !got.events().isEmpty());
+        Await.until(
+                "both are settled", () -> bridge.lost() == 1 && !got.events().isEmpty());
         assertThat(got.gaps()).containsExactly(new Gap(Gap.Cause.BRIDGED, OptionalLong.of(1)));
         assertThat(numbers(got)).containsExactly(1L);
     }
