@@ -102,7 +102,7 @@ final class Dial implements ErrorListener, ConnectionListener {
         serverError = error;
         Link current = link;
         if (current != null) {
-            loop.guarded(() -> current.onError(error)).run();
+            loop.runHere(() -> current.onError(error));
         }
     }
 

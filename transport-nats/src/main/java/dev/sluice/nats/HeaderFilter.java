@@ -7,8 +7,9 @@ package dev.sluice.nats;
 final class HeaderFilter {
     private static final int LINE_END = 2;
 
-    private int lineLength;
-    private int operation;
+    /** The first byte of the line that is being read, or zero between lines. */
+    private byte operation;
+
     private long previousNumber;
     private long number;
     private long headerLeft;
@@ -21,38 +22,64 @@ final class HeaderFilter {
         int end = offset + length;
         while (at < end) {
             if (headerLeft > 0) {
-                headerLeft--;
-                bytes[at] = readable(bytes[at]);
-                at++;
+                int count = (int) Math.min(headerLeft, end - at);
+                makeReadable(bytes, at, at + count);
+                headerLeft -= count;
+                at += count;
             } else if (bodyLeft > 0) {
-                int skipped = (int) Math.min(bodyLeft, end - at);
-                bodyLeft -= skipped;
-                at += skipped;
+                int count = (int) Math.min(bodyLeft, end - at);
+                bodyLeft -= count;
+                at += count;
             } else {
-                readLine(bytes[at++]);
+                at = readLine(bytes, at, end);
             }
         }
     }
 
-    private byte readable(byte b) {
-        boolean unreadable = b < 0 || (inName && b != '\r' && (b <= ' ' || b == 0x7F));
-        inName = b == '\n' || (inName && b != ':' && b != '\r');
-        return unreadable ? (byte) '?' : b;
+    private void makeReadable(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            byte b = bytes[at];
+            if (b <= ' ' || b == ':' || b == 0x7F) {
+                if (b < 0 || (inName && b != '\r' && b != ':')) {
+                    bytes[at] = '?';
+                }
+                inName = b == '\n' || (inName && b != ':' && b != '\r');
+            }
+        }
     }
 
-    /** {@code MSG} ends with the size of its body, and {@code HMSG} with that of its headers and then that of both. */
-    private void readLine(byte b) {
-        operation = lineLength++ == 0 ? b : operation;
-        if (b == ' ') {
-            previousNumber = number;
-            number = 0;
-        } else if (b >= '0' && b <= '9') {
-            number = number * 10 + (b - '0');
-        } else if (b == '\n') {
-            headerLeft = operation == 'H' ? previousNumber : 0;
-            bodyLeft = operation == 'H' || operation == 'M' ? number - headerLeft + LINE_END : 0;
-            lineLength = 0;
-            inName = false;
+    /**
+     * Reads up to the end of a line, and returns where it has stopped. {@code MSG} ends with the size of its body, and
+     * {@code HMSG} with that of its headers and then that of both.
+     */
+    private int readLine(byte[] bytes, int from, int end) {
+        operation = operation == 0 ? bytes[from] : operation;
+        int word = from;
+        for (int at = from; at < end; at++) {
+            if (bytes[at] > ' ') {
+                continue;
+            }
+            addDigits(bytes, word, at);
+            word = at + 1;
+            if (bytes[at] == ' ') {
+                previousNumber = number;
+                number = 0;
+            } else if (bytes[at] == '\n') {
+                headerLeft = operation == 'H' ? previousNumber : 0;
+                bodyLeft = operation == 'H' || operation == 'M' ? number - headerLeft + LINE_END : 0;
+                operation = 0;
+                inName = false;
+                return word;
+            }
+        }
+        addDigits(bytes, word, end);
+        return end;
+    }
+
+    /** Only a word that is all digits matters, so it stops at the first other byte. */
+    private void addDigits(byte[] bytes, int from, int to) {
+        for (int at = from; at < to && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
+            number = number * 10 + (bytes[at] - '0');
         }
     }
 }

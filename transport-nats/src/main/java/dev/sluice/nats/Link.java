@@ -50,6 +50,8 @@ final class Link {
     private final Map<String, Pending> pending = new LinkedHashMap<>();
     private final Map<String, Set<Runnable>> onDenial = new HashMap<>();
     private final Consumer<SluiceException> onUseless;
+    private @Nullable Runnable cancelTimer;
+    private long timerDue;
     private long nextToken;
     private boolean open = true;
 
@@ -63,7 +65,7 @@ final class Link {
         this.dispatcher = connection.createDispatcher();
         // Each user of the link bounds what it asks for, and jnats would drop the excess without a word.
         dispatcher.setPendingLimits(0, 0);
-        dispatcher.subscribe(inbox + ".reply.*", message -> loop.execute(() -> onReply(message)));
+        dispatcher.subscribe(inbox + ".reply.*", onLoop(this::onReply));
     }
 
     static boolean isNoResponders(Message message) {
@@ -100,8 +102,9 @@ final class Link {
     void request(String subject, @Nullable Headers headers, byte[] body, Duration timeout, Consumer<Reply> callback) {
         String replyTo = inbox + ".reply." + nextToken++;
         if (send(subject, replyTo, headers, body)) {
-            Runnable cancelTimer = loop.after(timeout, () -> end(replyTo, Reply.Kind.SILENCE));
-            pending.put(replyTo, new Pending(subject, callback, cancelTimer));
+            long due = System.nanoTime() + timeout.toNanos();
+            pending.put(replyTo, new Pending(subject, callback, due));
+            expireAt(due);
         } else {
             loop.execute(() -> callback.accept(Reply.without(Reply.Kind.UNDELIVERED, subject)));
         }
@@ -188,7 +191,7 @@ final class Link {
     }
 
     private io.nats.client.MessageHandler onLoop(Consumer<Message> handler) {
-        return message -> loop.execute(() -> {
+        return message -> loop.runHere(() -> {
             if (open) {
                 handler.accept(message);
             }
@@ -225,24 +228,42 @@ final class Link {
         }
     }
 
+    /** The requests share a timer, since setting one for each would wake the loop's thread for every event. */
+    private void expireAt(long due) {
+        if (cancelTimer != null) {
+            if (timerDue - due <= 0) {
+                return;
+            }
+            cancelTimer.run();
+        }
+        timerDue = due;
+        cancelTimer = loop.after(Duration.ofNanos(due - System.nanoTime()), this::expire);
+    }
+
+    private void expire() {
+        cancelTimer = null;
+        new LinkedHashMap<>(pending).forEach((replyTo, waiting) -> {
+            if (waiting.dueNanos - System.nanoTime() <= 0) {
+                end(replyTo, Reply.Kind.SILENCE);
+            } else {
+                expireAt(waiting.dueNanos);
+            }
+        });
+    }
+
     private void onReply(Message message) {
         Pending waiting = pending.remove(message.getSubject());
         if (waiting != null) {
-            waiting.finish(Reply.of(waiting.subject, message));
+            waiting.callback.accept(Reply.of(waiting.subject, message));
         }
     }
 
     private void end(String replyTo, Reply.Kind kind) {
         Pending waiting = pending.remove(replyTo);
         if (waiting != null) {
-            waiting.finish(Reply.without(kind, waiting.subject));
+            waiting.callback.accept(Reply.without(kind, waiting.subject));
         }
     }
 
-    private record Pending(String subject, Consumer<Reply> callback, Runnable cancelTimer) {
-        void finish(Reply reply) {
-            cancelTimer.run();
-            callback.accept(reply);
-        }
-    }
+    private record Pending(String subject, Consumer<Reply> callback, long dueNanos) {}
 }

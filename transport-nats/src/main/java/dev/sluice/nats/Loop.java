@@ -11,9 +11,13 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
-/** One bus's threads: the loop, which owns its state and never blocks, and those that jnats blocks on. Thread-safe. */
+/**
+ * One bus's threads: the loop, and those that jnats blocks on. The session's state belongs to the loop's tasks, which run one
+ * at a time and never block. Thread-safe.
+ */
 final class Loop {
     private static final AtomicInteger NUMBERS = new AtomicInteger();
 
@@ -21,6 +25,7 @@ final class Loop {
     final ExecutorService blocking;
 
     private final Consumer<Throwable> onFatal;
+    private final ReentrantLock turn = new ReentrantLock();
 
     Loop(Consumer<Throwable> onFatal) {
         this.onFatal = onFatal;
@@ -30,12 +35,12 @@ final class Loop {
     }
 
     void execute(Runnable task) {
-        tasks.execute(guarded(task));
+        tasks.execute(() -> runHere(task));
     }
 
     /** Runs a task on the loop after a delay, and returns what cancels it. */
     Runnable after(Duration delay, Runnable task) {
-        Future<?> timer = tasks.schedule(guarded(task), delay.toNanos(), TimeUnit.NANOSECONDS);
+        Future<?> timer = tasks.schedule(() -> runHere(task), delay.toNanos(), TimeUnit.NANOSECONDS);
         return () -> timer.cancel(false);
     }
 
@@ -54,15 +59,16 @@ final class Loop {
         blocking.shutdownNow();
     }
 
-    /** Makes a task close the bus if it throws. */
-    Runnable guarded(Runnable task) {
-        return () -> {
-            try {
-                task.run();
-            } catch (RuntimeException | Error e) {
-                onFatal.accept(e);
-            }
-        };
+    /** Runs a task of the loop on this thread, which saves each message a change of threads. If it throws, the bus closes. */
+    void runHere(Runnable task) {
+        turn.lock();
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            onFatal.accept(e);
+        } finally {
+            turn.unlock();
+        }
     }
 
     private static ThreadFactory daemons(String role) {

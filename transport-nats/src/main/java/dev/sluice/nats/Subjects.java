@@ -40,12 +40,15 @@ record Subjects(String prefix) {
     /** The tag of a subject under the prefix, or null if it spells none that is legal. */
     @Nullable
     String tagOf(String subject) {
-        if (!subject.startsWith(prefix + ".")) {
+        if (!subject.startsWith(prefix) || !subject.startsWith(".", prefix.length())) {
             return null;
         }
-        String[] parts = subject.substring(prefix.length() + 1).split("\\.", -1);
-        Arrays.setAll(parts, i -> parts[i].equals(EMPTY_PART) ? "" : PercentCoding.decode(parts[i]));
-        String tag = String.join("/", parts);
+        String tag = subject.substring(prefix.length() + 1).replace('.', '/');
+        if (tag.indexOf('%') >= 0) {
+            String[] parts = tag.split("/", -1);
+            Arrays.setAll(parts, i -> parts[i].equals(EMPTY_PART) ? "" : PercentCoding.decode(parts[i]));
+            tag = String.join("/", parts);
+        }
         try {
             Text.checkedLength("tag", tag, Text.MAX_TAG_BYTES);
             return tag;
