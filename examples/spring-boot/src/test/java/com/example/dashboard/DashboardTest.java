@@ -33,6 +33,10 @@ import org.springframework.context.ConfigurableApplicationContext;
 /** The service on a real port, with a real hub. */
 @Timeout(120)
 class DashboardTest {
+    static {
+        System.setProperty("jdk.httpclient.allowRestrictedHeaders", "connection");
+    }
+
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private String address;
@@ -41,6 +45,7 @@ class DashboardTest {
     private Bus bus;
 
     @BeforeEach
+    @Timeout(120)
     void start(@TempDir Path directory) {
         Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
         address = "unix:" + directory.resolve("bus");
@@ -55,6 +60,7 @@ class DashboardTest {
     }
 
     @AfterEach
+    @Timeout(120)
     void stop() {
         service.close();
         hub.close();
@@ -133,9 +139,11 @@ class DashboardTest {
         assertThat(bus.counters().accepted()).isEqualTo(1);
     }
 
+    /** Each request has its own connection, since Reactor Netty has races when one follows an answer at once. */
     private HttpRequest.Builder request(String path) {
         String port = service.getEnvironment().getProperty("local.server.port");
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path));
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .header("Connection", "close");
     }
 
     private HttpResponse<String> get(String path) throws Exception {
