@@ -99,6 +99,25 @@ class DeadPeerTest {
     }
 
     @Test
+    void aSuccessorThatIsCutWhenTheHubNoticesTheDeathTakesOverOnItsReturn() {
+        SimHub hub = hub();
+        SimPeer dead = subscriber(hub, "auditor", HOUR);
+        var id = new UUID(1, 1);
+        var successor = new SimPeer(world, hub, Role.PUB, "auditor", id);
+        successor.subscribe(HOUR, AUDIT);
+        successor.awaitSubscribed();
+        for (SimPeer peer : List.of(successor, dead)) {
+            peer.crash();
+            world.runFor(Duration.ofMillis(10));
+        }
+        assertThat(disconnected(hub)).hasSize(2);
+
+        assertThat(new SimPeer(world, hub, Role.PUB, "auditor", id).isWelcome()).isTrue();
+
+        assertThat(disconnected(hub)).isEmpty();
+    }
+
+    @Test
     void deadSubscribersGiveTheirMemoryToALiveOneOldestFirst() {
         SimHub hub = hub();
         List<String> costly = Collections.nCopies(15, "x".repeat(1000));

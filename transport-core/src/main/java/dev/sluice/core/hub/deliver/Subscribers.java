@@ -52,10 +52,10 @@ final class Subscribers {
         Subscriber subscriber = byClient.computeIfAbsent(
                 client.key(),
                 key -> new Subscriber(parts, this, client, hub.rules().accessOf(client.sender())));
-        if (disconnected.remove(subscriber)) {
-            subscriber.subscriptions().forEach(succession::onReconnected);
-        }
         subscriber.attach(client, connection);
+        if (disconnected.remove(subscriber)) {
+            succession.onReconnected(subscriber.subscriptions()).forEach(this::replace);
+        }
         onHeard(subscriber);
         return subscriber;
     }

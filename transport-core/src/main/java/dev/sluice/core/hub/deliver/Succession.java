@@ -4,7 +4,9 @@ import dev.sluice.Sender;
 import dev.sluice.core.hub.shared.ClientIdentity;
 import dev.sluice.syntax.Glob;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +55,7 @@ final class Succession {
     }
 
     void remove(HubSubscription subscription) {
-        onReconnected(subscription);
+        removeDisconnected(subscription);
         Family family = members.remove(subscription);
         if (family != null) {
             family.newest = family.newest == subscription ? null : family.newest;
@@ -73,26 +75,47 @@ final class Succession {
                 .map(oldestFirst -> oldestFirst.getValue().iterator().next());
     }
 
-    /**
-     * Is told that a subscription has lost its connection, and returns the successor that came before the hub noticed.
-     * Only a chosen name shows that it is no mere sibling. With a short hold, where waiting costs little, it must also
-     * have come since the hub last heard from the other.
-     */
+    /** Is told that a subscription has lost its connection, and returns the successor that came before the hub noticed. */
     Optional<HubSubscription> onDisconnected(HubSubscription old) {
         Family family = members.get(old);
         if (family == null) {
             return Optional.empty();
         }
         addDisconnected(family, old);
-        boolean cameInTime = rank(old) == Long.MAX_VALUE || family.newestAt > old.owner().heardAt;
-        return Optional.ofNullable(family.newest)
-                .filter(newest -> family.kind.chosenName
-                        && cameInTime
-                        && newest.owner().isConnected()
-                        && rank(newest) >= rank(old));
+        return earlySuccessorOf(old);
     }
 
-    void onReconnected(HubSubscription subscription) {
+    /**
+     * Is told that a client's subscriptions have their connection back. One may be a successor that came early, and had no
+     * connection itself when the hub noticed its predecessor's death.
+     *
+     * @return each such predecessor, with its successor
+     */
+    Map<HubSubscription, HubSubscription> onReconnected(Collection<HubSubscription> subscriptions) {
+        subscriptions.forEach(this::removeDisconnected);
+        Map<HubSubscription, HubSubscription> successors = new LinkedHashMap<>();
+        for (HubSubscription subscription : subscriptions) {
+            predecessorOf(subscription)
+                    .filter(old -> earlySuccessorOf(old).orElse(null) == subscription)
+                    .ifPresent(old -> successors.put(old, subscription));
+        }
+        return successors;
+    }
+
+    /**
+     * The connected successor that was opened while the hub took the other for alive. Only a chosen name shows that it is
+     * no mere sibling. With a short hold, where waiting costs little, it must also have come since the hub last heard
+     * from the other.
+     */
+    private Optional<HubSubscription> earlySuccessorOf(HubSubscription old) {
+        return Optional.ofNullable(members.get(old))
+                .filter(family -> family.kind.chosenName)
+                .filter(family -> rank(old) == Long.MAX_VALUE || family.newestAt > old.owner().heardAt)
+                .map(family -> family.newest)
+                .filter(newest -> newest.owner().isConnected() && rank(newest) >= rank(old));
+    }
+
+    private void removeDisconnected(HubSubscription subscription) {
         Family family = members.get(subscription);
         if (family != null && family.disconnected != null) {
             family.disconnected.computeIfPresent(
