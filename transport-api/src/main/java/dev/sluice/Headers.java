@@ -32,14 +32,16 @@ public final class Headers {
 
     private Headers() {}
 
-    /** Whether only a bridge or a hub may set it: {@link #VIA}, {@link #ORIGIN} and {@code sluice-...}, in any case. */
-    public static boolean isReserved(String name) {
+    private static boolean isReserved(String name) {
         return name.equalsIgnoreCase(VIA)
                 || name.equalsIgnoreCase(ORIGIN)
                 || name.regionMatches(true, 0, HUB_PREFIX, 0, HUB_PREFIX.length());
     }
 
-    /** A new map of the headers that anyone may set, for publishing a received event's headers again. */
+    /**
+     * A new map of the headers that anyone may set, for publishing a received event's headers again. Only a bridge or a hub
+     * may set {@link #VIA}, {@link #ORIGIN} and {@code sluice-...}, in any letter case.
+     */
     public static Map<String, String> withoutReserved(Map<String, String> headers) {
         Map<String, String> rest = new LinkedHashMap<>(headers);
         rest.keySet().removeIf(Headers::isReserved);
