@@ -21,10 +21,10 @@ import picocli.CommandLine.Option;
         name = "document",
         sortOptions = false,
         description =
-                "Rewrites the tables and the chart of docs/performance.md, and the README's table, from compare.json"
-                        + " and from the tables that measure has saved beside it. It measures nothing.")
+                "Rewrites the manual's tables and chart from compare.json, and from the tables that measure has saved"
+                        + " beside it. It measures nothing.")
 public final class Document implements Callable<Integer> {
-    private static final List<String> PAGES = List.of("docs/performance.md", "README.md");
+    static final List<String> PAGES = List.of("docs/performance.md", "docs/nats.md", "README.md");
     private static final Pattern TABLE = Pattern.compile("(?m)^(<!-- table: ([a-z-]+) -->\n)((?:.+\n)*)");
 
     @Option(names = "--from", paramLabel = "DIR", description = "Where compare and measure wrote their output.")
@@ -57,7 +57,7 @@ public final class Document implements Callable<Integer> {
             Files.writeString(file, table.appendTail(text));
         }
         Files.writeString(project.resolve("docs/compare.svg"), Chart.svg(race, Workload.COMPARED));
-        System.err.println("wrote docs/compare.svg and the tables of " + String.join(" and ", PAGES));
+        System.err.println("wrote docs/compare.svg and the tables of " + String.join(", ", PAGES));
         return 0;
     }
 

@@ -27,8 +27,9 @@ class DocumentTest {
     @BeforeEach
     void copyTheManual() throws IOException {
         page = Files.createDirectory(project.resolve("docs")).resolve("performance.md");
-        Files.copy(Path.of("../docs/performance.md"), page);
-        Files.copy(Path.of("../README.md"), project.resolve("README.md"));
+        for (String name : Document.PAGES) {
+            Files.copy(Path.of("..", name), project.resolve(name));
+        }
     }
 
     @Test
