@@ -89,7 +89,7 @@ final class FleetSoak {
         tally.report(table);
         notePeak(hub);
         table.add("Master hub's peak resident memory, MiB", Table.mebibytes(hubPeakResident));
-        table.add("Master hub's live heap at the end, MiB", Table.mebibytes(Usage.LIVE_HEAP.of(hub.child)));
+        table.add("Master hub's live heap at the end, MiB", Table.mebibytes(Usage.LIVE_HEAP.of(hub.running())));
         return table;
     }
 
@@ -127,16 +127,24 @@ final class FleetSoak {
         var random = new Random();
         int kills = 0;
         for (Instant end = Instant.now().plus(time); Instant.now().isBefore(end); kills++) {
-            Thread.sleep(random.nextLong(time.toMillis() / 30));
+            Thread.sleep(random.nextLong(time.toMillis() / 15));
             List<Victim> kind = kinds.get(random.nextInt(kinds.size()));
-            notePeak(hub);
-            kind.get(random.nextInt(kind.size())).killAndRestart();
+            Victim victim = kind.get(random.nextInt(kind.size()));
+            if (victim.equals(hub)) {
+                notePeak(hub);
+            }
+            victim.killAndRestart();
+        }
+        for (List<Victim> kind : kinds) {
+            for (Victim victim : kind) {
+                victim.running();
+            }
         }
         return kills;
     }
 
     private void notePeak(Victim hub) throws IOException, InterruptedException {
-        hubPeakResident = Math.max(hubPeakResident, Usage.PEAK_RESIDENT.of(hub.child));
+        hubPeakResident = Math.max(hubPeakResident, Usage.PEAK_RESIDENT.of(hub.running()));
     }
 
     /** A process that answers once it is running. */
@@ -145,23 +153,29 @@ final class FleetSoak {
         private final Class<?> main;
         private final List<String> arguments;
         private Child child;
+        private boolean answered;
 
         Victim(Jvm jvm, Class<?> main, List<String> arguments) throws IOException, InterruptedException {
             this.jvm = jvm;
             this.main = main;
             this.arguments = arguments;
-            this.child = launch();
+            this.child = jvm.start(owner, main.getSimpleName(), main, arguments);
+            running();
         }
 
+        /** It does not wait for the start, so that kills overlap and also meet processes that are recovering. */
         void killAndRestart() throws IOException, InterruptedException {
             child.kill();
-            child = launch();
+            child = jvm.start(owner, main.getSimpleName(), main, arguments);
+            answered = false;
         }
 
-        private Child launch() throws IOException, InterruptedException {
-            Child started = jvm.start(owner, main.getSimpleName(), main, arguments);
-            started.answer(Child.PATIENCE);
-            return started;
+        Child running() throws IOException, InterruptedException {
+            if (!answered) {
+                child.answer(Child.PATIENCE);
+                answered = true;
+            }
+            return child;
         }
     }
 }
