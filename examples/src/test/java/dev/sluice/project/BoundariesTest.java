@@ -71,6 +71,14 @@ class BoundariesTest {
     }
 
     @Test
+    void noOtherLibraryBringsJnats() {
+        assertThat(Repository.filesEndingIn("pom.xml"))
+                .filteredOn(pom -> Repository.read(pom).matches("(?s).*<artifactId>(jnats|transport-nats)<.*"))
+                .map(pom -> Repository.ROOT.relativize(pom).toString())
+                .containsExactlyInAnyOrder("pom.xml", "transport-nats/pom.xml", "cli/pom.xml", "benchmarks/pom.xml");
+    }
+
+    @Test
     void theCoreSaysNothingAboutSalt() {
         Path core = Repository.ROOT.resolve("transport-core/src/main");
         assertThat(Repository.filesEndingIn(".java"))
