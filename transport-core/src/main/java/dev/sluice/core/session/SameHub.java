@@ -1,7 +1,9 @@
 package dev.sluice.core.session;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Keeps a client's two connections at one hub. An address may come to mean another hub while the first still runs, and
@@ -10,25 +12,27 @@ import java.util.Map;
 final class SameHub {
     private final Map<ClientLink, Long> hubIds = new LinkedHashMap<>();
 
-    /** The hub that has said that it is closing. It may still be delivering its log, and then ends the connection itself. */
-    private long closingHub;
+    /** Those whose hub has said that it is closing. They have its last events or answers to read, and it ends them itself. */
+    private final Set<ClientLink> draining = new HashSet<>();
 
     /** Makes an older connection to another hub follow this one. */
     synchronized void onUp(ClientLink link, long hubId) {
         hubIds.forEach((older, olderHub) -> {
-            if (olderHub != hubId && olderHub != closingHub) {
+            if (olderHub != hubId && !draining.contains(older)) {
                 older.leaveHub();
             }
         });
         hubIds.put(link, hubId);
-        closingHub = closingHub == hubId ? 0 : closingHub;
     }
 
     synchronized void onDown(ClientLink link, boolean hubIsClosing) {
         Long hubId = hubIds.remove(link);
-        if (hubId != null && hubIsClosing) {
-            closingHub = hubId;
-        }
+        draining.remove(link);
+        hubIds.forEach((other, otherHub) -> {
+            if (hubIsClosing && otherHub.equals(hubId)) {
+                draining.add(other);
+            }
+        });
     }
 
     /** Whether the connections are at two hubs for the moment. */

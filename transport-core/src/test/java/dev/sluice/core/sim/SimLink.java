@@ -174,11 +174,13 @@ final class SimLink implements Link {
 
     @Override
     public void finish(long timeoutNanos) {
+        closed = true;
         close();
     }
 
     @Override
     public void close() {
+        world.hadCut |= !closed && !peer.closed;
         closed = true;
         peer.endsAt = Math.min(peer.endsAt, world.now);
     }
