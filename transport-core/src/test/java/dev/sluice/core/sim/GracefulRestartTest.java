@@ -6,6 +6,7 @@ import dev.sluice.Payload;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,6 +35,8 @@ class GracefulRestartTest {
         }
         assertThat(receipt).isNotDone();
         client.writer.stalledUntil = 0;
+        // The loop gets to its tasks before it reads its socket.
+        IntStream.range(0, 10).forEach(i -> client.writer.step());
         world.runUntil("it has an outcome", receipt::isDone);
 
         assertThat(receipt).isCompleted();
