@@ -63,6 +63,7 @@ final class Growth {
                 try (var resources = new Resources()) {
                     var growth = new Growth(resources, kind, size);
                     double nanos = growth.nanosPerDelivery(scale.pick(kind.deliveries, 4));
+                    System.err.println(size + " " + kind.noun + ": " + Table.figure(nanos) + " ns");
                     usualNanos = usualNanos == 0 ? nanos : usualNanos;
                     table.add(
                             String.format(Locale.ROOT, "%,d %s", size, kind.noun),
@@ -116,9 +117,9 @@ final class Growth {
 
     /** What grows. Each event goes to one subscription, client or group, and they take turns. A store is replayed. */
     private enum Kind {
-        SUBSCRIPTIONS("subscriptions", 1_000, 2_000_000),
-        CLIENTS("clients", 200, 1_000_000),
-        GROUPS("groups", 100, 1_000_000),
+        SUBSCRIPTIONS("subscriptions", 1_000, 500_000),
+        CLIENTS("clients", 200, 250_000),
+        GROUPS("groups", 100, 100_000),
         STORE("stored events", 500_000, 5_000_000);
 
         final String noun;
