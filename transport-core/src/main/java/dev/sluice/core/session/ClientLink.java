@@ -19,6 +19,7 @@ abstract class ClientLink extends Connection {
     final NativeSession session;
 
     private final Alarm deadline;
+    private final Alarm departure;
     private boolean welcomed;
     private boolean moving;
 
@@ -26,6 +27,7 @@ abstract class ClientLink extends Connection {
         super(link, loop, false);
         this.session = session;
         this.deadline = new Alarm(loop, this::giveUp);
+        this.departure = new Alarm(loop, this::depart);
     }
 
     abstract Reconnector reconnector();
@@ -37,6 +39,11 @@ abstract class ClientLink extends Connection {
     abstract boolean onLaterMessage(int type, ByteBuffer body);
 
     abstract void onCut();
+
+    /** Is told that it will leave its hub, and says for how many nanoseconds it must go on reading first. */
+    long stopSending() {
+        return 0;
+    }
 
     final Greetings.Hello hello(Role role, long epoch, long hubSession, long settled) {
         ClientSettings config = session.client.settings();
@@ -59,11 +66,10 @@ abstract class ClientLink extends Connection {
     /** Ends the connection, so that it is dialled anew. Any thread may call. */
     final void leaveHub() {
         loop.execute(() -> {
-            moving = true;
-            sayBye(new SluiceException(
-                    SluiceException.Reason.UNREACHABLE,
-                    "the client's two connections reached different hubs, so the older one is dialled anew;"
-                            + " check that only one hub serves the address"));
+            if (!isEnded()) {
+                moving = true;
+                departure.ensure(stopSending());
+            }
         });
     }
 
@@ -94,18 +100,19 @@ abstract class ClientLink extends Connection {
     @Override
     protected final void onEnded(SluiceException cause, boolean peerSaidBye) {
         deadline.cancel();
+        departure.cancel();
         boolean hubClosed = peerSaidBye && cause.reason() == SluiceException.Reason.CLOSED;
         if (welcomed) {
             session.sameHub.onDown(this, hubClosed);
             onCut();
         }
-        if (moving) {
-            reconnector().onMoving(cause);
-        } else if (hubClosed) {
+        if (hubClosed) {
             // To the user, a hub that has closed is one that cannot be reached; their own bus is still open.
             reconnector()
                     .onDown(new SluiceException(
                             SluiceException.Reason.UNREACHABLE, String.valueOf(cause.getMessage())));
+        } else if (moving) {
+            reconnector().onMoving(cause);
         } else {
             reconnector().onDown(cause);
         }
@@ -114,6 +121,13 @@ abstract class ClientLink extends Connection {
     @Override
     protected final void onGone() {
         reconnector().onClosed(link);
+    }
+
+    private void depart() {
+        sayBye(new SluiceException(
+                SluiceException.Reason.UNREACHABLE,
+                "the client's two connections reached different hubs, so the older one is dialled anew;"
+                        + " check that only one hub serves the address"));
     }
 
     private void giveUp() {

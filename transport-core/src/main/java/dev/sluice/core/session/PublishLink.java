@@ -8,9 +8,13 @@ import dev.sluice.core.wire.Outcomes;
 import dev.sluice.core.wire.Role;
 import dev.sluice.core.wire.Wire;
 import java.nio.ByteBuffer;
+import java.util.concurrent.TimeUnit;
 
 /** A client's pull connection. It belongs to the writer loop. */
 final class PublishLink extends ClientLink {
+    /** Longer than a hub puts off an acknowledgement. */
+    private static final long LAST_ANSWERS_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
     private final EventSender sender;
 
     PublishLink(NativeSession session, Link link) {
@@ -54,6 +58,13 @@ final class PublishLink extends ClientLink {
     @Override
     public void onDrained() {
         sender.wake();
+    }
+
+    /** An event whose answer is left unread would have an unknown outcome. */
+    @Override
+    long stopSending() {
+        sender.detach();
+        return LAST_ANSWERS_NANOS;
     }
 
     @Override

@@ -8,15 +8,15 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a client knows after its hub has closed and come back. */
 class GracefulRestartTest {
     private final World world = new World(1);
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
-    void aStalledWriterStillReadsItsHubsLastAnswerAfterRestarts(int restarts) {
+    @CsvSource({"1,false", "2,false", "3,false", "1,true"})
+    void aStalledWriterStillReadsItsHubsLastAnswerAfterRestarts(int restarts, boolean readerWasCut) {
         var hub = new SimHub(world, Map.of("logSize", "256KiB"));
         var client = new SimSession(world, hub, Map.of("name", "job"));
         world.runFor(Duration.ofSeconds(1));
@@ -26,6 +26,9 @@ class GracefulRestartTest {
         world.runFor(Duration.ofSeconds(1));
 
         for (int i = 0; i < restarts; i++) {
+            if (readerWasCut) {
+                world.links.stream().filter(link -> link.runsOn(client.reader)).forEach(SimLink::cut);
+            }
             hub.close();
             world.runUntil("the hub is back", () -> {
                 hub.record();

@@ -74,6 +74,10 @@ final class SimLink implements Link {
         }
     }
 
+    boolean runsOn(SimLoop other) {
+        return loop == other;
+    }
+
     boolean isOver() {
         if (loop.dead && !closed) {
             closed = true;
