@@ -1,5 +1,6 @@
 package dev.sluice.consumer;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,7 +11,8 @@ import java.util.concurrent.Executor;
 
 /** The subscriptions that one thread or executor serves, so that a wait in one holds all of them up. Thread-safe. */
 final class Sources {
-    private static final Map<Executor, Sources> BY_EXECUTOR = new WeakHashMap<>();
+    /** The values are weak too, since an open subscription refers to its executor. Its handler's state keeps them alive. */
+    private static final Map<Executor, WeakReference<Sources>> BY_EXECUTOR = new WeakHashMap<>();
 
     private final Set<Source> members = new LinkedHashSet<>();
     private int pruneAt = 4;
@@ -18,7 +20,13 @@ final class Sources {
     /** Those whose handlers run on a user's executor, on whichever bus. */
     static Sources of(Executor executor) {
         synchronized (BY_EXECUTOR) {
-            return BY_EXECUTOR.computeIfAbsent(executor, unused -> new Sources());
+            WeakReference<Sources> known = BY_EXECUTOR.get(executor);
+            Sources sources = known == null ? null : known.get();
+            if (sources == null) {
+                sources = new Sources();
+                BY_EXECUTOR.put(executor, new WeakReference<>(sources));
+            }
+            return sources;
         }
     }
 
