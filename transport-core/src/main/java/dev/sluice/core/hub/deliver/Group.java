@@ -46,6 +46,7 @@ final class Group extends Follower {
     private final long ownBytes;
     private final List<GroupMember> members = new ArrayList<>();
     private final PatternIndex.ClientSearch search = new PatternIndex.ClientSearch(Access.UNRESTRICTED);
+    private final RecentOffers offers = new RecentOffers();
     private final GroupCounter counter;
     private final GroupDealer dealer;
     private final Alarm timer;
@@ -65,9 +66,9 @@ final class Group extends Follower {
         this.patterns = definition.patterns().stream().map(Glob::compile).toList();
         this.ownBytes = Subscribers.cost(patterns);
         Function<TagFilter, GroupScan> scans =
-                filter -> new GroupScan(log, parts.router().reader(), filter, this::wake);
+                filter -> new GroupScan(log, parts.router().reader(), filter, offers, this::wake);
         var all = new TagFilter(patterns, Access.UNRESTRICTED);
-        this.counter = new GroupCounter(this, ledger.positions(), parts.router(), all, scans.apply(all));
+        this.counter = new GroupCounter(this, ledger.positions(), parts.router(), all, scans.apply(all), offers);
         this.dealer = new GroupDealer(ledger, members, log, scans);
         this.timer = new Alarm(parts.loop(), this::wake);
         this.linger = new Alarm(parts.loop(), this::wake);
@@ -243,6 +244,7 @@ final class Group extends Follower {
     @Override
     void offer(long start, long end) {
         ledger.positions().count(start);
+        offers.add(start);
         if (!members.isEmpty() || linger.isSet()) {
             parts.pacing().track(this);
         }

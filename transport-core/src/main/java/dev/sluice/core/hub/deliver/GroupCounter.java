@@ -10,14 +10,17 @@ final class GroupCounter {
     private final Router router;
     private final TagFilter filter;
     private final GroupScan scan;
+    private final RecentOffers offers;
     private PatternIndex.@Nullable Entry entry;
 
-    GroupCounter(Follower group, Positions positions, Router router, TagFilter filter, GroupScan scan) {
+    GroupCounter(
+            Follower group, Positions positions, Router router, TagFilter filter, GroupScan scan, RecentOffers offers) {
         this.group = group;
         this.positions = positions;
         this.router = router;
         this.filter = filter;
         this.scan = scan;
+        this.offers = offers;
     }
 
     /** Records that whatever the index has not offered so far is not the group's. */
@@ -49,6 +52,7 @@ final class GroupCounter {
         if (entry == null) {
             slice.spend((long) Scheduler.STEP_COST * filter.patterns().size());
             entry = router.add(group, filter);
+            offers.start(routed);
         }
         return false;
     }
@@ -57,6 +61,7 @@ final class GroupCounter {
         if (entry != null) {
             entry.remove();
             entry = null;
+            offers.stop();
         }
     }
 }

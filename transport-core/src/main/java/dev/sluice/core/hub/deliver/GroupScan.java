@@ -14,6 +14,7 @@ final class GroupScan {
     private final RetainedLog log;
     private final LogReader reader;
     private final TagFilter filter;
+    private final RecentOffers offers;
     private final Runnable wake;
 
     /** What has been found and the caller has not had yet. What the store has given ends at {@link #readTo}. */
@@ -25,10 +26,11 @@ final class GroupScan {
     private boolean reading;
 
     /** The last argument is run when something has come from the store. */
-    GroupScan(RetainedLog log, LogReader reader, TagFilter filter, Runnable wake) {
+    GroupScan(RetainedLog log, LogReader reader, TagFilter filter, RecentOffers offers, Runnable wake) {
         this.log = log;
         this.reader = reader;
         this.filter = filter;
+        this.offers = offers;
         this.wake = wake;
     }
 
@@ -63,7 +65,7 @@ final class GroupScan {
     }
 
     private @Nullable Found searchRing(long stop, Slice slice) {
-        position = filter.scan(reader, position, stop, slice, (start, end) -> {
+        position = filter.scan(reader, offers.skip(position, stop), stop, slice, (start, end) -> {
             byte[] tag = Arrays.copyOf(reader.tag(), reader.tagLength());
             ahead.add(new Found(start, end, tag, new EventBytes(log, start, (int) (end - start))));
             return false;
