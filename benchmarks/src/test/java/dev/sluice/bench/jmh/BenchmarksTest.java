@@ -3,6 +3,7 @@ package dev.sluice.bench.jmh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Collection;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -11,6 +12,7 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
+@Tag("long")
 class BenchmarksTest {
     private static final String STORED = "(Stored|Acknowledgement)Benchmark";
     private static final String BUSES_ONLY = "(Mixed|Request)Benchmark";

@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two publishers flood while the hub is replaced again and again. The store is small, so it also rolls and deletes. */
+@Tag("long")
 class RestartTest extends WithStore {
     private static final int RESTARTS = 4;
     private static final int EVENTS_PER_RUN = 3000;
