@@ -1,8 +1,11 @@
 package dev.sluice.nats;
 
+import static io.nats.client.support.JsonValueUtils.listOf;
+import static io.nats.client.support.JsonValueUtils.readBoolean;
 import static io.nats.client.support.JsonValueUtils.readLong;
 import static io.nats.client.support.JsonValueUtils.readObject;
 import static io.nats.client.support.JsonValueUtils.readString;
+import static io.nats.client.support.JsonValueUtils.readValue;
 
 import dev.sluice.Sender;
 import dev.sluice.Status;
@@ -23,6 +26,9 @@ import java.util.stream.Stream;
  */
 record ConsumerView(JsonValue info) {
     private static final Status.Socket UNKNOWN = new Status.Socket("nats", 0, 0);
+
+    /** A replica answers its leader every second. */
+    private static final Duration REPLICA_SILENCE = Duration.ofSeconds(2);
 
     /** The clients that have subscriptions. The servers tell an ordinary user of no others. */
     static List<Status.Client> clients(List<ConsumerView> consumers, Map<String, Duration> ages, String self) {
@@ -67,6 +73,14 @@ record ConsumerView(JsonValue info) {
 
     boolean isOrdered() {
         return readLong(config(), "max_ack_pending", 0) == 1;
+    }
+
+    /** Whether a server that is up, and should keep a copy of it, has not answered its leader lately or ever. */
+    boolean hasSilentReplica() {
+        return listOf(readValue(readObject(info, "cluster"), "replicas"), replica -> replica).stream()
+                .filter(replica -> !readBoolean(replica, "offline"))
+                .mapToLong(replica -> readLong(replica, "active", 0))
+                .anyMatch(silence -> silence == 0 || silence > REPLICA_SILENCE.toNanos());
     }
 
     boolean isGroup() {

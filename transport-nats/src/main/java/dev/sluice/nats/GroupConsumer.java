@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The durable consumer that is a group. Its description has a digest of the patterns, the group's name and the patterns. */
@@ -23,6 +24,9 @@ final class GroupConsumer {
     static final Duration ACK_WAIT = Duration.ofSeconds(10);
 
     private static final int MAX_IDLE_MEMBERS = 4096;
+
+    /** The versions that, when they catch up from a snapshot, overlook the new consumers of a stream that they know. */
+    private static final Pattern FORGETFUL = Pattern.compile("2\\.9\\.1[0-4]\\b.*");
 
     final String name;
     final Selection selection;
@@ -76,6 +80,17 @@ final class GroupConsumer {
         MapBuilder request =
                 mapBuilder().put("stream_name", stream).put("config", config).put("action", "create");
         link.call(selection.createApi(stream, name), request, Link.PATIENCE, callback);
+    }
+
+    /**
+     * Makes it known again to a restarted server that has overlooked it, and would leave it without a majority when the next
+     * server fails. Creating it with the same configuration changes nothing else. The next look-up shows whether it has worked.
+     */
+    void restoreReplicas(Link link, ConsumerView found) {
+        if (FORGETFUL.matcher(link.version()).matches() && found.hasSilentReplica()) {
+            MapBuilder request = mapBuilder().put("stream_name", stream).put("config", found.config());
+            link.call(selection.createApi(stream, name), request, Link.PATIENCE, unused -> {});
+        }
     }
 
     /** Why this member cannot join the group as it is, or null if it can. */

@@ -106,6 +106,7 @@ final class GroupLookup {
             missed = Gap.Cause.HUB_RESTARTED;
         }
         epoch = view.epoch();
+        group.restoreReplicas(view.link(), consumer);
         audit.run(
                 view,
                 consumer,

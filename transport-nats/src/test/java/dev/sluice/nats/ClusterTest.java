@@ -6,6 +6,7 @@ import dev.sluice.BridgeOptions;
 import dev.sluice.Bus;
 import dev.sluice.Hub;
 import dev.sluice.Inbox;
+import dev.sluice.Membership;
 import dev.sluice.SluiceException.Reason;
 import dev.sluice.SubscribeOptions;
 import dev.sluice.contract.Await;
@@ -16,6 +17,11 @@ import dev.sluice.contract.Recorder;
 import dev.sluice.contract.Rig;
 import dev.sluice.contract.nats.NatsCluster;
 import dev.sluice.contract.nats.NeedsNatsServer;
+import io.nats.client.Connection;
+import io.nats.client.JetStreamApiException;
+import io.nats.client.Nats;
+import io.nats.client.api.ClusterInfo;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -95,13 +101,31 @@ class ClusterTest implements OnNats {
             Await.until(
                     "the group has had every event",
                     () -> Set.copyOf(GroupFixtures.numbers(members)).size() == end);
-            cluster.start(node);
-            cluster.awaitHealthy();
+            restartWithGroup(node);
         }
 
         Expect.inOrder(subscriber.events(), 3 * each);
         assertThat(subscriber.gaps()).isEmpty();
         assertThat(members.gaps()).isEmpty();
+    }
+
+    @Test
+    void aGroupThatWasMadeWhileAServerWasDownOutlivesAnother() {
+        Bus bus = connect();
+        var member = new Recorder();
+        connect().join(Membership.of("earlier"), GroupFixtures.JOBS, event -> {});
+        cluster.awaitHealthy();
+        cluster.kill(0);
+        connect().join(GroupFixtures.WORKERS, GroupFixtures.JOBS, member);
+        // A deletion makes the servers compact their log, so that the one that is down has to catch up from a snapshot.
+        bus.deleteGroup("earlier");
+
+        restartWithGroup(0);
+        cluster.kill(1);
+
+        GroupFixtures.publishJobs(connect("publishTimeout=30s"), 0, 1);
+        member.awaitEvents(1);
+        assertThat(member.gaps()).isEmpty();
     }
 
     @Test
@@ -157,6 +181,38 @@ class ClusterTest implements OnNats {
     private Bus connect(String... settings) {
         return rig.connect(
                 cluster.address() + "?stream=fleet&replicas=3&connectTimeout=1m", rig.clientOptions(settings));
+    }
+
+    /** Starts a server, and waits until it has its copy of the group, which its health check may not cover. */
+    private void restartWithGroup(int node) {
+        long start = System.nanoTime();
+        cluster.start(node);
+        cluster.awaitHealthy();
+        try (Connection plain = Nats.connect(io.nats.client.Options.builder()
+                .servers(cluster.address().substring("nats://".length()).split(","))
+                .connectionTimeout(Await.PATIENCE)
+                .build())) {
+            Await.until("every server has a copy of the group", () -> replicasHeardSince(plain, start) == 2);
+        } catch (IOException | InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static long replicasHeardSince(Connection plain, long startNanos) {
+        Duration since = Duration.ofNanos(System.nanoTime() - startNanos);
+        try {
+            ClusterInfo info = plain.jetStreamManagement()
+                    .getConsumerInfo("fleet", "sluice-group-workers")
+                    .getClusterInfo();
+            return Stream.ofNullable(info)
+                    .flatMap(each -> Stream.ofNullable(each.getReplicas()))
+                    .flatMap(List::stream)
+                    .filter(replica ->
+                            replica.isCurrent() && replica.getActive().compareTo(since) < 0)
+                    .count();
+        } catch (IOException | JetStreamApiException noLeaderYet) {
+            return 0;
+        }
     }
 
     /** Waits until everyone has events that were published after this call. */
