@@ -45,15 +45,17 @@ final class GroupConsumer {
         this.description = Names.digest(String.join("\n", sorted)) + " " + selection.describe(membership.group());
     }
 
-    /** Deletes a group's consumer, and says whether there was one. */
+    /** Deletes a group's consumer, and says whether there was one. It tries through an election, until the caller gives up. */
     static void delete(Context context, String group, CompletableFuture<Boolean> answer) {
         context.stream().ask(view -> {
             if (!answer.isDone()) {
                 view.link().call("CONSUMER.DELETE." + context.config().stream() + "." + nameOf(group), reply -> {
                     if (reply.isOk() || reply.errorCode() == Reply.CONSUMER_NOT_FOUND) {
                         answer.complete(reply.isOk());
-                    } else {
+                    } else if (reply.isRefusal()) {
                         answer.completeExceptionally(reply.failure("delete the group " + Text.quote(group)));
+                    } else {
+                        context.loop().after(StreamReader.PAUSE, () -> delete(context, group, answer));
                     }
                 });
             }
