@@ -2,6 +2,7 @@ package dev.sluice.nats;
 
 import static io.nats.client.support.JsonValueUtils.mapBuilder;
 import static io.nats.client.support.JsonValueUtils.readLong;
+import static io.nats.client.support.JsonValueUtils.readObject;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nats.client.impl.Headers;
@@ -24,6 +25,9 @@ final class Records {
     private final String stream;
     private final String prefix;
 
+    /** Whether the stream was seen to have a record, and so to be complete. */
+    private boolean inUse;
+
     /**
      * A record as it was read.
      *
@@ -42,7 +46,27 @@ final class Records {
         return mapBuilder().put("epoch", epoch);
     }
 
+    /** An empty stream is not asked, since 2.9.10 crashes on a request for a message of one that another client is creating. */
     void read(StreamView view, String key, Consumer<Found> onFound, Consumer<Reply> onFailed) {
+        if (inUse) {
+            get(view, key, onFound, onFailed);
+            return;
+        }
+        view.link().call("STREAM.INFO." + stream, reply -> {
+            if (reply.errorCode() == Reply.STREAM_NOT_FOUND) {
+                create(view, () -> read(view, key, onFound, onFailed), onFailed);
+            } else if (!reply.isOk()) {
+                onFailed.accept(reply);
+            } else if (readLong(readObject(reply.body(), "state"), "last_seq", 0) == 0) {
+                onFound.accept(new Found(0, JsonValue.EMPTY_MAP));
+            } else {
+                inUse = true;
+                get(view, key, onFound, onFailed);
+            }
+        });
+    }
+
+    private void get(StreamView view, String key, Consumer<Found> onFound, Consumer<Reply> onFailed) {
         MapBuilder last = mapBuilder().put("last_by_subj", prefix + key);
         view.link().call("STREAM.MSG.GET." + stream, last, Link.PATIENCE, reply -> {
             if (reply.isOk() || reply.errorCode() == Reply.NO_MESSAGE) {
@@ -50,7 +74,8 @@ final class Records {
                 boolean current = readLong(value, "epoch", 0) == view.epoch();
                 onFound.accept(new Found(reply.storedSequence(), current ? value : JsonValue.EMPTY_MAP));
             } else if (reply.errorCode() == Reply.STREAM_NOT_FOUND) {
-                create(view, () -> read(view, key, onFound, onFailed), onFailed);
+                inUse = false;
+                read(view, key, onFound, onFailed);
             } else {
                 onFailed.accept(reply);
             }

@@ -17,7 +17,8 @@ class PermissionsTest extends WithServer {
     private static final String CONNECT = "$JS.API.STREAM.INFO.fleet $JS.API.STREAM.CREATE.fleet";
     private static final String SUBSCRIBE = "$JS.API.CONSUMER.CREATE.fleet.*.fleet.job.>"
             + " $JS.API.CONSUMER.MSG.NEXT.fleet.* $JS.API.CONSUMER.DELETE.fleet.*";
-    private static final String RECORDS = "$JS.API.STREAM.MSG.GET._SLUICE_fleet $JS.API.STREAM.CREATE._SLUICE_fleet";
+    private static final String RECORDS =
+            "$JS.API.STREAM.INFO._SLUICE_fleet $JS.API.STREAM.MSG.GET._SLUICE_fleet $JS.API.STREAM.CREATE._SLUICE_fleet";
     private static final String BRIDGE = "fleet.job.* fleet.%gap _SLUICE.fleet.state.bridge.web01 " + RECORDS;
     private static final String GROUP = "_SLUICE.fleet.state.group.workers $JS.API.CONSUMER.INFO.fleet.* $JS.ACK.>"
             + " fleet.$sluice.dead.workers.> " + RECORDS + " " + SUBSCRIBE;
