@@ -9,11 +9,14 @@ import org.junit.jupiter.api.Test;
 
 /** Sluice in other people's JVMs. */
 class GuestTest implements UnixUnderTest {
-    /** Without the flag Netty leaves a listener with the flight recorder, which no API can take back. */
+    /**
+     * Without the first flag Netty leaves a listener with the flight recorder, which no API can take back. The second
+     * clears soft references without a shortage of memory, since some reach the loader on JDK 25.
+     */
     @Test
     void afterTheLastCloseTheClassLoaderOfSluiceAndNettyIsCollected(Rig rig) {
-        Child child = Child.start(
-                rig, Child.java(List.of("-Dio.netty.jfr.enabled=false"), RedeployProgram.class, rig.address()));
+        List<String> flags = List.of("-Dio.netty.jfr.enabled=false", "-XX:SoftRefLRUPolicyMSPerMB=0");
+        Child child = Child.start(rig, Child.java(flags, RedeployProgram.class, rig.address()));
 
         assertThat(child.awaitExit(0)).endsWith("3 events", "undeployed", "collected");
     }
