@@ -10,6 +10,7 @@ import dev.sluice.bench.jmh.Load;
 import dev.sluice.bench.jmh.Tally;
 import dev.sluice.bench.jmh.Timetable;
 import dev.sluice.bench.process.Resources;
+import dev.sluice.bench.process.Usage;
 import dev.sluice.bench.race.Table;
 import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
@@ -29,12 +30,17 @@ final class PacedLatency {
     /** Time enough to get ready for the first event. */
     private static final long LEAD_NANOS = 20_000_000;
 
+    /** The events of a tenth of a second. Most such stretches escape the machine's stalls. */
+    private static final int STRETCH = FAST / 10;
+
     private final Contender contender;
     private final Tags tags = new Tags("job", '/');
     private final byte[] payload = Load.payload(128, 0);
     private final Tally tally = new Tally((tag, event) -> onArrival());
     private final Histogram fromIntended = new Histogram(3);
     private final Histogram lateness = new Histogram(3);
+    private final Histogram ofStretch = new Histogram(3);
+    private final Histogram stretchP99s = new Histogram(3);
     private long sent;
 
     // Publishing and the tally's count order these between the two threads.
@@ -45,14 +51,15 @@ final class PacedLatency {
         this.contender = contender;
     }
 
-    /** The relay, the timer and the clients' collector show how much of the tail is not the bus's. */
+    /** The relay, the timer, the host and the clients' collector show how much of the tail is not the bus's. */
     static Table atFixedRate(Scale scale) throws Exception {
         var table = new Table(
                 "100,000 events/s",
                 "p50, us",
                 "p99, us",
-                "p99.9, us",
+                "Median p99 of 0.1 s, us",
                 "Publisher's own lateness, p99, us",
+                "Taken by the host, % of the time",
                 "Clients' GC pauses, % of the time");
         for (String name : scale.pick(List.of("sluice-unix", "sluice-direct", "relay"), List.of("sluice-unix"))) {
             try (var resources = new Resources()) {
@@ -60,14 +67,16 @@ final class PacedLatency {
                 latency.contender.subscribe("job", latency.tally);
                 latency.warmUp(scale);
                 long pausedBefore = pausedMillis();
+                double stolenBefore = Usage.STOLEN.here();
                 Duration length = scale.seconds(10);
                 latency.run(length, FAST);
                 table.add(
                         name,
                         at(latency.fromIntended, 50),
                         at(latency.fromIntended, 99),
-                        at(latency.fromIntended, 99.9),
+                        at(latency.stretchP99s, 50),
                         at(latency.lateness, 99),
+                        Table.decimal(100 * (Usage.STOLEN.here() - stolenBefore) / (double) length.toNanos()),
                         Table.decimal(100.0 * (double) (pausedMillis() - pausedBefore) / (double) length.toMillis()));
             }
         }
@@ -123,6 +132,8 @@ final class PacedLatency {
         arrived = 0;
         fromIntended.reset();
         lateness.reset();
+        ofStretch.reset();
+        stretchP99s.reset();
         for (int i = 0; i < timetable.events(); i++) {
             if (System.nanoTime() - timetable.dueNanos(i) < 0) {
                 contender.push();
@@ -136,6 +147,12 @@ final class PacedLatency {
     }
 
     private void onArrival() {
-        fromIntended.recordValue(System.nanoTime() - timetable.dueNanos(arrived++));
+        long nanos = System.nanoTime() - timetable.dueNanos(arrived++);
+        fromIntended.recordValue(nanos);
+        ofStretch.recordValue(nanos);
+        if (arrived % STRETCH == 0) {
+            stretchP99s.recordValue(ofStretch.getValueAtPercentile(99));
+            ofStretch.reset();
+        }
     }
 }

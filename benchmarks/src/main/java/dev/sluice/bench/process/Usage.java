@@ -14,6 +14,8 @@ public enum Usage {
     CPU,
     /** Nanoseconds of CPU of the children that have ended, in steps of 10 ms; NaN except on Linux. */
     CHILDREN_CPU,
+    /** Nanoseconds for which a virtual machine's host kept its cores waiting, summed over them; NaN except on Linux. */
+    STOLEN,
     /** Bytes allocated on the heap by Sluice's living threads. */
     ALLOCATED,
     /** Bytes of heap in use after a full collection. */
@@ -43,6 +45,7 @@ public enum Usage {
                         .orElseThrow()
                         .toNanos();
             case CHILDREN_CPU -> childrenCpu();
+            case STOLEN -> stolen();
             case ALLOCATED ->
                 Thread.getAllStackTraces().keySet().stream()
                         .filter(thread -> thread.getName().startsWith("sluice-"))
@@ -73,6 +76,12 @@ public enum Usage {
         }
         String[] fields = Files.readString(stat).replaceFirst(".*\\) ", "").split(" ", -1);
         return (Double.parseDouble(fields[13]) + Double.parseDouble(fields[14])) * 1e7;
+    }
+
+    /** The eighth figure of the first line, in steps of 10 ms. */
+    private static double stolen() throws IOException {
+        Path stat = Path.of("/proc/stat");
+        return Files.exists(stat) ? Double.parseDouble(Files.readString(stat).split("\\s+", 10)[8]) * 1e7 : Double.NaN;
     }
 
     private static double kernelFigure(String name) throws IOException {
