@@ -1,9 +1,12 @@
 package dev.sluice.contract;
 
 import static dev.sluice.contract.Floods.LOG_SIZE;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sluice.Capability;
 import dev.sluice.contract.HubRing.Style;
 import dev.sluice.contract.HubRing.Wiring;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,5 +41,14 @@ interface ForwardingCases {
     @CsvSource({"HANDLER,SEPARATE", "FLUSHING_HANDLER,FORWARDERS_SHARE", "POLLER,ONE_BUS"})
     default void forwardingBetweenLogsOfDifferentSizesLosesNothing(Style style, Wiring wiring, Rig rig) {
         new HubRing(rig, wiring, LOG_SIZE / 2, 8 * LOG_SIZE).check(style);
+    }
+
+    /** Each flood is four logs long. */
+    @Test
+    default void bridgingBothWaysLosesNothing(Rig rig) {
+        rig.hub();
+        assumeTrue(rig.bus().supports(Capability.BRIDGES), "the transport has no bridges");
+
+        BridgedFloods.check(rig, "logSize=256KiB", "maxEventSize=16KiB");
     }
 }

@@ -48,7 +48,7 @@ interface HeadersCases {
         rig.hub("logSize=256KiB", "maxEventSize=64KiB");
         Bus bus = rig.bus();
         var got = new Recorder();
-        rig.bus("hold=1m").subscribe("*", got);
+        rig.bus().subscribe("*", got);
         Map<String, String> headers = new LinkedHashMap<>();
         for (int i = 0; i < Headers.MAX_COUNT; i++) {
             headers.put("h" + (10 + i), "v".repeat(Headers.MAX_BYTES / Headers.MAX_COUNT - 3));
@@ -57,9 +57,13 @@ interface HeadersCases {
                 .mapToObj(i -> Payload.wrap(new byte[(64 << 10) >> (i % 17)]))
                 .toList();
 
-        sent.forEach(payload -> bus.publish("t".repeat(1024), payload, headers));
+        // Any four fit into the log, so a transport without holds loses none.
+        for (int done = 0; done < sent.size(); done += 4) {
+            sent.subList(done, done + 4).forEach(payload -> bus.publish("t".repeat(1024), payload, headers));
+            got.awaitEvents(done + 4);
+        }
 
-        List<Event> events = got.awaitEvents(sent.size());
+        List<Event> events = got.events();
         assertThat(events).extracting(Event::payload).isEqualTo(sent);
         assertThat(events).extracting(Event::headers).containsOnly(headers);
     }

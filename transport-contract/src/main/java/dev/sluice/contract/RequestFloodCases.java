@@ -15,9 +15,15 @@ import org.junit.jupiter.api.Test;
 
 /** No flood, of events or of requests, keeps a handler or a responder from its answer. */
 interface RequestFloodCases {
+    /** The flood fits into a default log, since a transport without holds may overrun the handler. */
     @Test
     default void aHandlerGetsItsAnswersWhileItsOwnBusIsFlooded(Rig rig) {
-        Floods.smallHub(rig);
+        rig.hub();
+        askForEachEventOfAFlood(rig);
+    }
+
+    /** Fails unless a handler on the rig's hub gets an answer for every event. */
+    static void askForEachEventOfAFlood(Rig rig) {
         Bus bus = rig.bus("hold=1h", "queueSize=64KiB");
         bus.serve("echo", Event::payload);
         Queue<Long> answers = new ConcurrentLinkedQueue<>();

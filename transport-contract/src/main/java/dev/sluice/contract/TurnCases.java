@@ -1,8 +1,10 @@
 package dev.sluice.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sluice.Bus;
+import dev.sluice.Capability;
 import dev.sluice.Event;
 import dev.sluice.Gather;
 import dev.sluice.Hub;
@@ -18,6 +20,14 @@ import org.junit.jupiter.api.Test;
 
 /** Nobody starves behind a flood. */
 interface TurnCases {
+    @Test
+    default void aHandlerThatHoldsAFloodBackGetsItsAnswers(Rig rig) {
+        Floods.smallHub(rig);
+        assumeTrue(rig.bus().supports(Capability.REQUESTS), "the transport has no requests");
+
+        RequestFloodCases.askForEachEventOfAFlood(rig);
+    }
+
     @Test
     default void aLightClientGetsThroughWhileAFloodIsHeldBack(Rig rig) {
         Hub hub = Floods.smallHub(rig);
