@@ -23,11 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** A link over a channel. It belongs to the channel's loop, but for its writes. */
 @SuppressWarnings("FutureReturnValueIgnored") // A close or shutdown that fails leaves nothing to do.
 final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
-    /** A handler such as TLS keeps its read buffer while a record is incomplete, so that must be small. */
-    private static final int FILTERED_READ = 32 * 1024;
-
     /** More than this cannot come after a pause, unless the peer has closed and epoll empties the socket on us. */
-    private static final int PAST_PAUSE = 2 * FILTERED_READ;
+    private static final int PAST_PAUSE = 2 * ReadBuffers.FILTERED_READ;
 
     private static final long LAST_WORDS_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
@@ -56,8 +53,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         this.unread = new Unread(style.budget);
         boolean plain = channel.pipeline().first() == null;
         this.writer = new LinkWriter(channel, loop, style.budget, plain, this::onDrained, this::onWriteFailed);
-        int most = plain ? Loop.BATCH_BYTES : FILTERED_READ;
-        channel.config().setRecvByteBufAllocator(new ReadSizes(() -> Math.min(most, style.budget.allowance())));
+        channel.config().setRecvByteBufAllocator(new ReadBuffers(style.budget, plain));
         channel.pipeline().addLast(this);
     }
 
