@@ -6,7 +6,7 @@ import java.util.concurrent.Executor;
 /** A thread that owns some state and runs its tasks in order. A task never blocks and never runs user code. */
 public interface Loop extends Executor {
     /** The most that one read or one write moves. */
-    int BATCH_BYTES = 512 * 1024;
+    int BATCH_BYTES = 256 * 1024;
 
     /** Runs a task after a delay, and returns what cancels it. */
     Runnable schedule(long delayNanos, Runnable task);

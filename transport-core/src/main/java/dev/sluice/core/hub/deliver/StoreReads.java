@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Shares the store's reading thread out among the subscriptions. Two buffers are all the memory that replays take. */
 final class StoreReads {
     /** The most that one read returns. */
-    static final int PIECE_BYTES = Loop.BATCH_BYTES / 4;
+    static final int PIECE_BYTES = Loop.BATCH_BYTES / 2;
 
     private static final int BUFFERS = 2;
     private static final int TURNS_PER_PASS = 256;
