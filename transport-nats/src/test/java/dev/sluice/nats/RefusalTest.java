@@ -9,10 +9,10 @@ import dev.sluice.SubscribeOptions;
 import dev.sluice.contract.Await;
 import dev.sluice.contract.Expect;
 import dev.sluice.contract.Payloads;
-import io.nats.client.Dispatcher;
+import io.nats.client.Connection;
 import io.nats.client.JetStreamManagement;
+import io.nats.client.Subscription;
 import io.nats.client.api.StreamConfiguration;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** Each refusal names its cause and its remedy. */
@@ -130,9 +130,9 @@ class RefusalTest extends WithServer {
         Bus bus = rig.bus("storeAge=1s");
         JetStreamManagement admin = admin();
         StreamConfiguration usual = admin.getStreamInfo("sluice").getConfiguration();
-        Dispatcher witness = plainClient().createDispatcher();
-        var copies = new AtomicInteger();
-        witness.subscribe("sluice.a", message -> copies.incrementAndGet());
+        Connection witness = plainClient();
+        Subscription copies = witness.subscribe("sluice.a");
+        witness.flush(Await.PATIENCE);
         admin.updateStream(StreamConfiguration.builder(usual).noAck(true).build());
 
         var receipt = bus.publishWithReceipt("a", Payloads.numbered(0));
@@ -141,6 +141,7 @@ class RefusalTest extends WithServer {
                 .hasMessageContaining("duplicate window");
         admin.updateStream(usual);
         Await.result(bus.publishWithReceipt("b", Payloads.numbered(1)));
-        assertThat(copies).hasValue(1);
+        witness.flush(Await.PATIENCE);
+        assertThat(copies.getPendingMessageCount()).isOne();
     }
 }
