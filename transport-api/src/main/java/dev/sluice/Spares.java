@@ -29,6 +29,6 @@ final class Spares<T> {
     }
 
     private static int slot() {
-        return (System.identityHashCode(Thread.currentThread()) & (SLOTS - 1)) * CACHE_LINE_SLOTS;
+        return ((int) Thread.currentThread().getId() & (SLOTS - 1)) * CACHE_LINE_SLOTS;
     }
 }

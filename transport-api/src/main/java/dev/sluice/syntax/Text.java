@@ -19,9 +19,9 @@ public final class Text {
      */
     public static int checkedLength(String what, String text, int maxBytes) {
         long bytes = text.length();
-        for (int i = 0; i < text.length(); i++) {
+        for (int i = plainStart(text); i < text.length(); i++) {
             char c = text.charAt(i);
-            if (c >= ' ' && c < 0x7F) {
+            if (isPlain(c)) {
                 continue;
             }
             if (Character.isISOControl(c)
@@ -65,5 +65,19 @@ public final class Text {
             }
         });
         return out.toString();
+    }
+
+    /** How many characters at the start are printable ASCII. Every publish runs this, and the JIT can unroll it. */
+    private static int plainStart(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!isPlain(text.charAt(i))) {
+                return i;
+            }
+        }
+        return text.length();
+    }
+
+    private static boolean isPlain(char c) {
+        return c >= ' ' && c < 0x7F;
     }
 }

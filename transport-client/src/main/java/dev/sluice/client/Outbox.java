@@ -26,7 +26,7 @@ final class Outbox {
     /** The most that a received event shares with others. A larger array is its publisher's own, and counts as this much. */
     private static final int MAX_NEIGHBOURS = 4096;
 
-    volatile Slots slots = new Slots(16);
+    final Slots slots = new Slots();
     volatile long first;
     volatile long sent;
     volatile long awaited;
@@ -194,9 +194,8 @@ final class Outbox {
         try {
             long from = first;
             long stop = Math.max(from, Math.min(until, end));
-            Slots ring = slots;
             for (long number = from; number < stop; number++) {
-                int cost = ring.clear(number);
+                int cost = slots.remove(number);
                 limits.refund(cost < 0, Math.abs(cost));
             }
             first = stop;
@@ -270,11 +269,7 @@ final class Outbox {
         if (!limits.admits(consumer != null, cost) && !mayBorrow(consumer, cost)) {
             return false;
         }
-        Slots ring = slots.withRoom(first, end);
-        if (ring != slots) {
-            slots = ring;
-        }
-        ring.put(end, tag, payload, extras, consumer != null ? -cost : cost);
+        slots.add(end, tag, payload, extras, consumer != null ? -cost : cost);
         end++;
         if ((limits.charge(consumer != null, cost, size) && awaited <= sent) || receipt != null) {
             awaited = end;

@@ -14,8 +14,12 @@ import org.jspecify.annotations.Nullable;
 public final class PublishQueue {
     private final Outbox outbox;
 
+    /** Not reached through the outbox, whose fields the publishing thread keeps changing. */
+    private final Slots slots;
+
     PublishQueue(Outbox outbox) {
         this.outbox = outbox;
+        this.slots = outbox.slots;
     }
 
     /** The number of the oldest event without an outcome. */
@@ -30,17 +34,17 @@ public final class PublishQueue {
 
     /** An event's tag. */
     public String tag(long number) {
-        return outbox.slots.tag(number);
+        return slots.tag(number);
     }
 
     /** An event's payload. */
     public Payload payload(long number) {
-        return outbox.slots.payload(number);
+        return slots.payload(number);
     }
 
     /** An event's extras, or null. Only a session with {@link dev.sluice.Capability#HEADERS} ever meets any. */
     public @Nullable Extras extras(long number) {
-        return outbox.slots.extras(number);
+        return slots.extras(number);
     }
 
     /** Somebody is waiting for the outcomes before this number. Later ones may be put off, to save acknowledgements. */

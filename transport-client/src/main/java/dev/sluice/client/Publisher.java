@@ -20,9 +20,6 @@ final class Publisher {
     private final Pressure ownBus;
     private final Duration publishTimeout;
 
-    /** The last tag found valid. Racy on purpose: any value that a thread sees here is a valid tag. */
-    private String validTag = "?";
-
     Publisher(Outbox outbox, Session session, Pressure ownBus, Duration publishTimeout) {
         this.outbox = outbox;
         this.session = session;
@@ -31,17 +28,13 @@ final class Publisher {
     }
 
     /** Queues an event, and says whether it could. Without a timeout it does not wait, and with one it throws instead. */
-    @SuppressWarnings("ReferenceEquality") // The same object needs no second check; an equal one merely gets one.
     boolean publish(
             String tag,
             Payload given,
             @Nullable Extras extras,
             @Nullable CompletableFuture<Void> receipt,
             @Nullable Duration timeout) {
-        if (tag != validTag) {
-            Text.checkedLength("tag", tag, Text.MAX_TAG_BYTES);
-            validTag = tag;
-        }
+        Text.checkedLength("tag", tag, Text.MAX_TAG_BYTES);
         Payload payload = session.prepare(tag, given);
         ConsumerState consumer = ConsumerState.current();
         if (consumer != null) {

@@ -5,70 +5,90 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ring of queued events, held by reference. A full ring is replaced rather than changed, so a session may read the slots
- * that it saw filled without a lock, until it settles them.
+ * The queued events, held by reference in a ring of small pages. A page is used once, because the default collector makes
+ * each store of a new object into an old array cost a memory fence.
+ *
+ * <p>The outbox's lock guards all changes. A full ring is replaced rather than changed, so a session may read the slots
+ * that it saw filled without the lock, until it settles them.
  */
 final class Slots {
-    private final @Nullable String[] tags;
-    private final @Nullable Payload[] payloads;
-    private final @Nullable Extras[] extras;
+    private static final int PAGE_SHIFT = 6;
+    private static final int PAGE_SIZE = 1 << PAGE_SHIFT;
 
-    /** Negative for a consumer's event. */
-    private final int[] costs;
-
-    Slots(int capacity) {
-        tags = new String[capacity];
-        payloads = new Payload[capacity];
-        extras = new Extras[capacity];
-        costs = new int[capacity];
-    }
+    private volatile @Nullable Page[] ring = new Page[2];
 
     /** The tag of the event with this number. */
     String tag(long number) {
-        return Objects.requireNonNull(tags[slot(number)]);
+        return Objects.requireNonNull(page(number).tags[slot(number)]);
     }
 
     /** The payload of the event with this number. */
     Payload payload(long number) {
-        return Objects.requireNonNull(payloads[slot(number)]);
+        return Objects.requireNonNull(page(number).payloads[slot(number)]);
     }
 
     /** The extras of the event with this number, if it has any. */
     @Nullable
     Extras extras(long number) {
-        return extras[slot(number)];
+        return page(number).extras[slot(number)];
     }
 
-    /** This ring or a larger copy, with room for the event at {@code end}. */
-    Slots withRoom(long first, long end) {
-        if (end - first < costs.length) {
-            return this;
-        }
-        var larger = new Slots(2 * costs.length);
-        for (long number = first; number < end; number++) {
-            larger.put(number, tag(number), payload(number), extras(number), costs[slot(number)]);
-        }
-        return larger;
-    }
-
-    void put(long number, String tag, Payload payload, @Nullable Extras more, int signedCost) {
+    /** Adds the event that follows the last one. */
+    void add(long number, String tag, Payload payload, @Nullable Extras extras, int signedCost) {
         int slot = slot(number);
-        tags[slot] = tag;
-        payloads[slot] = payload;
-        extras[slot] = more;
-        costs[slot] = signedCost;
+        Page page = slot == 0 ? addPage(number) : page(number);
+        page.tags[slot] = tag;
+        page.payloads[slot] = payload;
+        page.extras[slot] = extras;
+        page.costs[slot] = signedCost;
     }
 
-    /** Empties a slot, and returns its signed cost. */
-    int clear(long number) {
+    /** Takes out the oldest event, and returns its signed cost. */
+    int remove(long number) {
         int slot = slot(number);
-        tags[slot] = null;
-        payloads[slot] = null;
-        extras[slot] = null;
-        return costs[slot];
+        Page page = page(number);
+        page.tags[slot] = null;
+        page.payloads[slot] = null;
+        page.extras[slot] = null;
+        if (slot == PAGE_SIZE - 1) {
+            ring[place(number, ring.length)] = null;
+        }
+        return page.costs[slot];
     }
 
-    private int slot(long number) {
-        return (int) number & (costs.length - 1);
+    private Page addPage(long number) {
+        @Nullable Page[] full = ring;
+        if (full[place(number, full.length)] != null) {
+            @Nullable Page[] larger = new Page[2 * full.length];
+            for (long earlier = number - (long) full.length * PAGE_SIZE; earlier < number; earlier += PAGE_SIZE) {
+                larger[place(earlier, larger.length)] = page(earlier);
+            }
+            ring = larger;
+        }
+        var page = new Page();
+        ring[place(number, ring.length)] = page;
+        return page;
+    }
+
+    private Page page(long number) {
+        @Nullable Page[] pages = ring;
+        return Objects.requireNonNull(pages[place(number, pages.length)]);
+    }
+
+    private static int place(long number, int pages) {
+        return (int) (number >>> PAGE_SHIFT) & (pages - 1);
+    }
+
+    private static int slot(long number) {
+        return (int) number & (PAGE_SIZE - 1);
+    }
+
+    private static final class Page {
+        final @Nullable String[] tags = new String[PAGE_SIZE];
+        final @Nullable Payload[] payloads = new Payload[PAGE_SIZE];
+        final @Nullable Extras[] extras = new Extras[PAGE_SIZE];
+
+        /** Negative for a consumer's event. */
+        final int[] costs = new int[PAGE_SIZE];
     }
 }

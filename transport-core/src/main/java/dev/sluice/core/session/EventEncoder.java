@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class EventEncoder {
     private static final int MAX_HEAD = Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES;
 
-    private String lastTag = "";
-    private byte[] lastTagBytes = {};
     private long index;
 
     /** How much of the current event's payload is out, or -1 if not even its head is. */
@@ -77,7 +75,7 @@ final class EventEncoder {
                 if (extras != null && !beginExtension(extras)) {
                     return;
                 }
-                byte[] tag = bytesOf(queue.tag(index));
+                byte[] tag = queue.tag(index).getBytes(StandardCharsets.UTF_8);
                 out.putInt(payload.size())
                         .putShort((short) (extras == null ? tag.length : tag.length | Extension.FLAG))
                         .put(tag);
@@ -109,14 +107,5 @@ final class EventEncoder {
         out.put(left.slice(left.position(), step));
         extension = left.position(left.position() + step).hasRemaining() ? left : null;
         return extension == null;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // The same object need not be encoded again; an equal one merely is.
-    private byte[] bytesOf(String tag) {
-        if (tag != lastTag) {
-            lastTag = tag;
-            lastTagBytes = tag.getBytes(StandardCharsets.UTF_8);
-        }
-        return lastTagBytes;
     }
 }
