@@ -45,7 +45,7 @@ final class KeyCache {
         }
         int slot = hash & (SLOTS - 1);
         Key key = keys[slot];
-        if (key == null || !Arrays.equals(key.utf8, 0, key.utf8.length, bytes, start, start + length)) {
+        if (key == null || !key.isAt(bytes, start, length)) {
             misses++;
             byte[] utf8 = Arrays.copyOfRange(bytes, start, start + length);
             key = new Key(new String(utf8, StandardCharsets.US_ASCII), utf8);
@@ -61,6 +61,19 @@ final class KeyCache {
         Key(String text, byte[] utf8) {
             this.text = text;
             this.utf8 = utf8;
+        }
+
+        /** For so few bytes a loop is faster than {@code Arrays.equals}. */
+        boolean isAt(byte[] bytes, int start, int length) {
+            if (utf8.length != length) {
+                return false;
+            }
+            for (int i = 0; i < length; i++) {
+                if (utf8[i] != bytes[start + i]) {
+                    return false;
+                }
+            }
+            return true;
         }
     }
 }
