@@ -195,9 +195,10 @@ final class Outbox {
             long from = first;
             long stop = Math.max(from, Math.min(until, end));
             for (long number = from; number < stop; number++) {
-                int cost = slots.remove(number);
+                int cost = slots.cost(number);
                 limits.refund(cost < 0, Math.abs(cost));
             }
+            slots.remove(from, stop);
             first = stop;
             outcomes.report(from, stop, failure);
             settled.signalAll();

@@ -43,17 +43,23 @@ final class Slots {
         page.costs[slot] = signedCost;
     }
 
-    /** Takes out the oldest event, and returns its signed cost. */
-    int remove(long number) {
-        int slot = slot(number);
-        Page page = page(number);
-        page.tags[slot] = null;
-        page.payloads[slot] = null;
-        page.extras[slot] = null;
-        if (slot == PAGE_SIZE - 1) {
+    /** The signed cost of the event with this number. */
+    int cost(long number) {
+        return page(number).costs[slot(number)];
+    }
+
+    /** Lets go of the events from the oldest up to a number. */
+    void remove(long first, long stop) {
+        long lastPageStart = stop - slot(stop);
+        for (long number = first - slot(first); number < lastPageStart; number += PAGE_SIZE) {
             ring[place(number, ring.length)] = null;
         }
-        return page.costs[slot];
+        for (long number = Math.max(first, lastPageStart); number < stop; number++) {
+            Page page = page(number);
+            page.tags[slot(number)] = null;
+            page.payloads[slot(number)] = null;
+            page.extras[slot(number)] = null;
+        }
     }
 
     private Page addPage(long number) {
