@@ -30,6 +30,7 @@ final class Pacing implements FlowPolicy.Listener<Follower> {
     private final FlowPolicy<Follower> policy;
     private final AppendLimit appendLimit;
     private final Alarm due;
+    private final Alarm rested;
 
     /** The subscriptions that may need part of the log. */
     private final List<Follower> tracked = new ArrayList<>();
@@ -40,6 +41,7 @@ final class Pacing implements FlowPolicy.Listener<Follower> {
     private long updatedAt;
     private boolean updateDue;
     private long alarmNanos;
+    private long restEnds;
 
     Pacing(
             Loop loop,
@@ -60,7 +62,9 @@ final class Pacing implements FlowPolicy.Listener<Follower> {
         this.policy = new FlowPolicy<>(thresholds, log.head(), this);
         this.appendLimit = new AppendLimit(policy.limits());
         this.due = new Alarm(loop, scheduler::wake);
+        this.rested = new Alarm(loop, scheduler::wake);
         this.updatedAt = log.head();
+        this.restEnds = loop.nanoTime();
     }
 
     Thresholds thresholds() {
@@ -117,17 +121,14 @@ final class Pacing implements FlowPolicy.Listener<Follower> {
     /** Sets the limits anew and evicts, if anything can depend on that. */
     void update() {
         long routed = router.routed();
-        if (!appendLimit.isWaiting()
-                && !isPaused()
-                && active.isEmpty()
-                && !updateDue
-                && !history.isStale()
-                && routed - updatedAt < thresholds.updateInterval()) {
+        if (!needsUpdate(routed - updatedAt)) {
             return;
         }
         updatedAt = routed;
         updateDue = false;
         tracked.removeIf(Pacing::untrackIfDone);
+        restEnds = loop.nanoTime() + Thresholds.restNanos(tracked.size());
+        rested.cancel();
         Limits before = policy.limits();
         long wanted = appendLimit.wanted();
         policy.setStoreReach(history.storeReach());
@@ -160,6 +161,21 @@ final class Pacing implements FlowPolicy.Listener<Follower> {
         if (overfull && hold.republishes()) {
             subscription.onOverfull();
         }
+    }
+
+    /** An update that can wait for the end of the loop's rest is put off until then. */
+    private boolean needsUpdate(long growth) {
+        if (updateDue || history.isStale() || growth >= thresholds.longestUpdateInterval()) {
+            return true;
+        }
+        if (!appendLimit.isWaiting() && !isPaused() && active.isEmpty() && growth < thresholds.updateInterval()) {
+            return false;
+        }
+        long rest = restEnds - loop.nanoTime();
+        if (rest > 0) {
+            rested.ensure(rest);
+        }
+        return rest <= 0;
     }
 
     private static boolean untrackIfDone(Follower subscription) {

@@ -70,6 +70,19 @@ public record Thresholds(long logSize) {
         return logSize / 128;
     }
 
+    /** The growth after which the limits are set anew even during a rest, so that the headroom does not run out. */
+    public long longestUpdateInterval() {
+        return headroom() / 2;
+    }
+
+    /**
+     * The time that the writer loop leaves between two updates, each of which looks at this many subscriptions. It is about
+     * ten times what an update takes, and too short to pass for a {@link #SUSPENSION}.
+     */
+    public static long restNanos(int subscriptions) {
+        return Math.min(subscriptions * 1_000L, SUSPENSION.toNanos() / 5);
+    }
+
     /** The most trickle that floods can save up. */
     long maxTrickle() {
         return logSize / 64;
