@@ -2,6 +2,7 @@ package dev.sluice.core.hub;
 
 import dev.sluice.core.hub.log.EventLog;
 import dev.sluice.core.hub.log.LogReader;
+import dev.sluice.core.wire.Envelope;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -35,8 +36,9 @@ public final class LogTap {
         var entries = new ArrayList<Entry>();
         while (position < end) {
             position = reader.load(position);
-            ByteBuffer payload = ByteBuffer.allocate(reader.payloadLength());
-            log.get(position - reader.payloadLength(), payload, 0, reader.payloadLength());
+            int length = Envelope.payloadLength(reader.page().getLong(reader.offset()));
+            ByteBuffer payload = ByteBuffer.allocate(length);
+            log.get(position - length, payload, 0, length);
             String tag = new String(reader.tag(), 0, reader.tagLength(), StandardCharsets.UTF_8);
             entries.add(new Entry(tag, hash(payload.array()), position));
         }

@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 /** A client that publishes, subscribes and polls at random, and remembers what it was told. */
 final class SimClient {
     private static final List<String> TOPICS = List.of("a/", "a/", "a/", "b/", "b/", "c/", "é/", SimHub.DENIED);
+    private static final List<String> ALLOWED_TOPICS = TOPICS.subList(0, TOPICS.indexOf(SimHub.DENIED));
     private static final List<List<String>> PATTERNS = List.of(
             List.of("*"),
             List.of("a/*"),
@@ -26,6 +27,8 @@ final class SimClient {
             List.of("c/*00"),
             List.of("é/*", "é*"),
             List.of("none"));
+    private static final List<List<String>> PREFIXES =
+            List.of(List.of("*"), List.of("a/*"), List.of("b/*", "a/c1/1*"), List.of("é/*", "é*"), List.of("a/c2/1"));
 
     private final World world;
     private final SimHub hub;
@@ -39,6 +42,7 @@ final class SimClient {
     private final List<Published> published = new ArrayList<>();
     private final List<Follower> followers = new ArrayList<>();
 
+    private String topic = "a/";
     private boolean left;
 
     SimClient(World world, SimHub hub, int number) {
@@ -65,7 +69,7 @@ final class SimClient {
                         "3s"));
         this.queue = client.queue;
         this.bus = client.bus;
-        this.typicalSize = world.pick(List.of(100, 10_000, hub.config.maxEventSize()));
+        this.typicalSize = world.pick(List.of(100, world.inStreaks ? 1_000 : 10_000, hub.config.maxEventSize()));
         this.receiptOneIn = world.pick(List.of(1, 50));
     }
 
@@ -173,7 +177,10 @@ final class SimClient {
     }
 
     private boolean publish() {
-        String tag = world.pick(TOPICS) + label + "/" + published.size();
+        if (!world.inStreaks || world.chance(20)) {
+            topic = world.pick(world.inStreaks ? ALLOWED_TOPICS : TOPICS);
+        }
+        String tag = topic + label + "/" + published.size();
         int max = hub.config.maxEventSize();
         byte[] bytes = new byte[world.chance(500) ? max + world.random.nextInt(2) : world.skewed(typicalSize + 1) - 1];
         for (int i = 0; i < bytes.length; i += 1 + i / 8) {
@@ -196,7 +203,7 @@ final class SimClient {
     }
 
     private void subscribe() {
-        List<String> patterns = world.pick(PATTERNS);
+        List<String> patterns = world.pick(world.inStreaks ? PREFIXES : PATTERNS);
         if (followers.stream().anyMatch(follower -> follower.options.patterns().equals(patterns))) {
             return;
         }

@@ -78,7 +78,8 @@ final class SimHub {
         this.epoch = epoch;
         this.world = world;
         this.logLane = logLane;
-        config = HubConfig.of(new Settings(settings), rulesWith(Rule.subscribe("*", "*")));
+        config =
+                HubConfig.of(new Settings(settings), world.inStreaks ? List.of() : rulesWith(Rule.subscribe("*", "*")));
         store = config.store().isPresent() ? new SimStore(world) : null;
         start();
     }

@@ -35,17 +35,35 @@ class SimulationTest {
     }
 
     @Test
+    @Timeout(value = 1, unit = TimeUnit.DAYS)
+    void theSameHoldsWhereTheHubRoutesWholeStreaks() {
+        Seeds.run("streaks", QUICK_SEEDS, seed -> {
+            var world = new World(seed * 0x9E3779B97F4A7C15L);
+            world.inStreaks = true;
+            simulate(world, seed % 3 == 0 ? hubWithStore(world) : hubWithoutStore(world));
+        });
+    }
+
+    @Test
     void aSeedReplaysExactly() {
         assertThat(simulate(1).logs).isEqualTo(simulate(1).logs).isNotEqualTo(simulate(2).logs);
     }
 
     private static SimHub simulate(long seed) {
         var world = new World(seed * 0x9E3779B97F4A7C15L);
-        return simulate(world, new SimHub(world, (256 << 10) + world.skewed(2 << 20)));
+        return simulate(world, hubWithoutStore(world));
     }
 
     private static void simulateWithStore(long seed) {
         var world = new World(seed * 0x9E3779B97F4A7C15L);
+        simulate(world, hubWithStore(world));
+    }
+
+    private static SimHub hubWithoutStore(World world) {
+        return new SimHub(world, (256 << 10) + world.skewed(2 << 20));
+    }
+
+    private static SimHub hubWithStore(World world) {
         int logSize = (256 << 10) + world.skewed(1 << 20);
         String sync = world.pick(List.of("always", "always", "100ms"));
         var hub = new SimHub(
@@ -57,7 +75,7 @@ class SimulationTest {
                         "storeSize", "" + world.pick(List.of(256L << 10, 1L << 20, 4L << 20, Follower.BOTTOMLESS)),
                         "sync", sync));
         hub.store.losesPower = sync.equals("always") && world.chance(2);
-        simulate(world, hub);
+        return hub;
     }
 
     private static SimHub simulate(World world, SimHub hub) {

@@ -24,6 +24,9 @@ final class World {
     /** Whether every new link needs heartbeats, as one over TCP does. Otherwise half of them do. */
     boolean onlyNetwork;
 
+    /** Whether a hub starts with no rules, and clients send bursts of one topic and subscribe by prefix, which makes streaks. */
+    boolean inStreaks;
+
     private final List<SimLoop> loops = new ArrayList<>();
     private final PriorityQueue<Timer> timers =
             new PriorityQueue<>(Comparator.comparingLong(Timer::at).thenComparingLong(Timer::order));

@@ -14,6 +14,11 @@ abstract class Follower implements Lagging {
     /** Takes a matching event from the router. */
     abstract void offer(long start, long end);
 
+    /** Takes several matching events at once, or returns false to be offered each. */
+    boolean takeWhole(Streak streak) {
+        return false;
+    }
+
     /** Goes on by itself from the event that is being routed. */
     abstract void leaveIndex();
 

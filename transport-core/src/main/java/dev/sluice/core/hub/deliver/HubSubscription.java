@@ -135,6 +135,13 @@ final class HubSubscription extends Follower {
     }
 
     @Override
+    boolean takeWhole(Streak streak) {
+        return streak.start >= scanned
+                && stream.fitsOneRange(streak.end - streak.start)
+                && count(streak.start, streak.end, streak.events);
+    }
+
+    @Override
     void leaveIndex() {
         countFrom(counted(), false);
     }
@@ -367,13 +374,17 @@ final class HubSubscription extends Follower {
     }
 
     private boolean count(long start, long end) {
+        return count(start, end, 1);
+    }
+
+    private boolean count(long start, long end, int events) {
         if (closed) {
             return true;
         }
-        if (backlog.add(start, end, 1)) {
+        if (backlog.add(start, end, events)) {
             parts.pacing().track(this);
         }
-        if (stream.offer(start, end) && !queued) {
+        if (stream.offer(start, end, events) && !queued) {
             owner.enqueue(this);
         }
         return true;

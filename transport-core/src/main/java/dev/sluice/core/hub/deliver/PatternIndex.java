@@ -105,6 +105,11 @@ final class PatternIndex {
         return foundCount;
     }
 
+    /** Tells for which further events the subscriptions that the last search found are right. */
+    TagStart foundForStart() {
+        return foundForStart;
+    }
+
     /** One of the subscriptions that the last search found. */
     Follower found(int index) {
         return Objects.requireNonNull(found[index]);

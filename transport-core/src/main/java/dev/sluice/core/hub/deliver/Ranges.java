@@ -28,10 +28,15 @@ final class Ranges {
 
     /** Adds an event, unless the queue is full. */
     boolean add(long start, long end) {
+        return add(start, end, 1);
+    }
+
+    /** Adds one event, or neighbours that {@link #fits} allows, unless the queue is full. */
+    boolean add(long start, long end, int events) {
         if (lastEvents > 0) {
-            if (lastEnd == start && end - lastStart <= mergedBytes && (!begun || earlier.size() > 0)) {
+            if (lastEnd == start && fits(end - lastStart) && (!begun || earlier.size() > 0)) {
                 lastEnd = end;
-                lastEvents++;
+                lastEvents += events;
                 return true;
             }
             if (earlier.size() == 3 * (MAX_RANGES - 1)) {
@@ -43,8 +48,13 @@ final class Ranges {
         }
         lastStart = start;
         lastEnd = end;
-        lastEvents = 1;
+        lastEvents = events;
         return true;
+    }
+
+    /** Whether one range may hold several events of this many bytes in all. */
+    boolean fits(long bytes) {
+        return bytes <= mergedBytes;
     }
 
     /** Is told of credit that the client has had free, which shows how large its window is. */

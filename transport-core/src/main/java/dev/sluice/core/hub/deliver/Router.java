@@ -16,6 +16,7 @@ final class Router {
     private final EventLog log;
     private final LogReader reader;
     private final PatternIndex index;
+    private final Streak streak;
     private final Meter meter;
     private final Alarm cursorRefresh;
     private final Slice slice = new Slice();
@@ -29,6 +30,7 @@ final class Router {
         this.log = log;
         this.reader = new LogReader(log);
         this.index = new PatternIndex(loop.jitter(Long.MAX_VALUE));
+        this.streak = new Streak(log);
         this.meter = new Meter(loop.nanoTime());
         this.cursorRefresh = new Alarm(loop, refreshCursors);
         this.routed = log.head();
@@ -73,15 +75,15 @@ final class Router {
         long bytes = 0;
         slice.renew();
         while (routed < stop && !slice.isSpent()) {
-            long end = reader.load(routed);
+            reader.load(routed);
             int count = index.find(reader, slice);
+            streak.collect(routed, stop, index.foundForStart());
             for (int i = 0; i < count; i++) {
-                index.found(i).offer(routed, end);
+                offerStreak(index.found(i));
             }
-            slice.spend((long) OFFER_COST * count);
-            events++;
-            bytes += reader.payloadLength();
-            routed = end;
+            events += streak.events;
+            bytes += streak.payloadBytes;
+            routed = streak.end;
         }
         if (events > 0) {
             meter.add(loop.nanoTime(), events, bytes);
@@ -89,6 +91,19 @@ final class Router {
         }
         while (!waiters.isEmpty() && waiters.element().position <= routed) {
             waiters.remove().task.run();
+        }
+    }
+
+    private void offerStreak(Follower subscription) {
+        slice.spend(OFFER_COST);
+        if (streak.events == 1) {
+            subscription.offer(streak.start, streak.end);
+        } else if (!subscription.takeWhole(streak)) {
+            for (long start = streak.start, end; start < streak.end; start = end) {
+                end = log.endOf(start);
+                subscription.offer(start, end);
+                slice.spend(OFFER_COST);
+            }
         }
     }
 

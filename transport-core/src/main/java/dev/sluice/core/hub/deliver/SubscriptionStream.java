@@ -74,9 +74,14 @@ final class SubscriptionStream {
         stripper = headers && client.has(Features.BRIDGES) ? null : new HeaderStripper(log, headers);
     }
 
-    /** Takes an event that has just been counted, and says whether there is credit to send it. */
-    boolean offer(long start, long end) {
-        if (scanFrom == NO_SCAN && !ranges.add(start, end)) {
+    /** Whether events of this many bytes may be offered together. */
+    boolean fitsOneRange(long bytes) {
+        return ranges.fits(bytes);
+    }
+
+    /** Takes events that have just been counted, and says whether there is credit to send them. */
+    boolean offer(long start, long end, int events) {
+        if (scanFrom == NO_SCAN && !ranges.add(start, end, events)) {
             scanFrom = start;
         }
         return sent < credit || ranges.isBegun();

@@ -13,28 +13,38 @@ public final class LogReader {
 
     private final EventLog log;
     private final byte[] tag = new byte[Text.MAX_TAG_BYTES + Long.BYTES];
+    private long position;
     private long tagVersion;
     private int tagLength;
-    private int payloadLength;
 
     /** Makes a reader that has loaded nothing. */
     public LogReader(EventLog log) {
         this.log = log;
     }
 
-    /** Loads the tag and lengths of the event that starts at a position, and returns where it ends. */
+    /** Loads the tag of the event that starts at a position, and returns where it ends. */
     public long load(long position) {
+        this.position = position;
         ByteBuffer page = log.page(position);
         int at = log.offset(position);
         long lengths = page.getLong(at);
-        payloadLength = Envelope.payloadLength(lengths);
         int tagOffset = Envelope.tagOffset(lengths);
         int length = Envelope.tagLength(lengths);
         if (copyTag(page, at + tagOffset, length) || length != tagLength) {
             tagLength = length;
             tagVersion++;
         }
-        return position + tagOffset + tagLength + payloadLength;
+        return position + Envelope.size(lengths);
+    }
+
+    /** The page of the log that has all of the event but its payload. */
+    public ByteBuffer page() {
+        return log.page(position);
+    }
+
+    /** Where the event starts in its page. */
+    public int offset() {
+        return log.offset(position);
     }
 
     /** An array that starts with the tag, and has room to read a whole word at any place in it. It is only lent. */
@@ -50,11 +60,6 @@ public final class LogReader {
     /** A number that changes whenever the tag does. */
     public long tagVersion() {
         return tagVersion;
-    }
-
-    /** The payload's length. */
-    public int payloadLength() {
-        return payloadLength;
     }
 
     /** Says whether any byte may have changed. A tag shorter than a word is not compared. */
