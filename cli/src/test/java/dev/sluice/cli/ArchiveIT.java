@@ -102,7 +102,9 @@ class ArchiveIT extends HubFixture {
     void sighupNeverEndsAHubAndReloadsItsRulesEvenUnderNohup() throws Exception {
         Path rules = Files.writeString(directory.resolve("rules"), "status *\n");
         String ignoring = OS.LINUX.isCurrentOs() ? "trap '' HUP; " : "";
-        try (Run plain = shell("exec sluice hub " + addressOf("plain"));
+        // The build itself may run under nohup, and an ignored signal is inherited.
+        String hearing = OS.LINUX.isCurrentOs() ? "env --default-signal=HUP " : "";
+        try (Run plain = shell("exec " + hearing + "sluice hub " + addressOf("plain"));
                 Run strict = shell(ignoring + "exec sluice hub " + addressOf("strict") + " --rules rules")) {
             strict.listening();
             Files.writeString(rules, "publish * a\n");
