@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EventEncoder {
     private static final int MAX_HEAD = Wire.PUBLISH_HEADER + Text.MAX_TAG_BYTES;
+    private static final byte[] NO_TAG = {};
 
     private long index;
 
@@ -64,7 +65,10 @@ final class EventEncoder {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // The same object need not be encoded again; an equal one merely is.
     private void fillFrame(PublishQueue queue, long end, ByteBuffer out, int stop) {
+        String lastTag = null;
+        byte[] tag = NO_TAG;
         while (index < end) {
             Payload payload = queue.payload(index);
             if (done < 0) {
@@ -75,7 +79,11 @@ final class EventEncoder {
                 if (extras != null && !beginExtension(extras)) {
                     return;
                 }
-                byte[] tag = queue.tag(index).getBytes(StandardCharsets.UTF_8);
+                String text = queue.tag(index);
+                if (text != lastTag) {
+                    lastTag = text;
+                    tag = text.getBytes(StandardCharsets.UTF_8);
+                }
                 out.putInt(payload.size())
                         .putShort((short) (extras == null ? tag.length : tag.length | Extension.FLAG))
                         .put(tag);
