@@ -73,7 +73,11 @@ final class PatternIndex {
 
     /** Finds the subscriptions for the event that a reader has loaded, and says how many there are. */
     int find(LogReader loaded, Slice slice) {
-        if (loaded.tagVersion() == foundFor || foundForStart.covers(loaded)) {
+        if (foundForStart.covers(loaded)) {
+            return foundCount;
+        }
+        if (loaded.tagVersion() == foundFor) {
+            foundForStart.keepWhole(loaded);
             return foundCount;
         }
         event = loaded;

@@ -31,13 +31,10 @@ final class Streak {
         long payloads = 0;
         do {
             long lengths = page.getLong(at);
-            if (count > 0 && !alike.covers(page, at, lengths)) {
-                break;
-            }
             count++;
             payloads += Envelope.payloadLength(lengths);
             at += Envelope.size(lengths);
-        } while (at < last);
+        } while (at < last && alike.covers(page, at));
         start = position;
         end = position + (at - first);
         events = count;

@@ -42,6 +42,16 @@ class TagStartTest {
         assertThat(start.covers(load(second))).isEqualTo(covered);
     }
 
+    @ParameterizedTest
+    @CsvSource({"job/1/ret/web01, true", "job/1/ret/web011, false", "job/1/ret/web0, false", "Job/1/ret/web01, false"})
+    void aWholeTagCoversItselfAlone(String second, boolean covered) {
+        var start = new TagStart();
+
+        start.keepWhole(load("job/1/ret/web01"));
+
+        assertThat(start.covers(load(second))).isEqualTo(covered);
+    }
+
     private LogReader load(String text) {
         byte[] tag = text.getBytes(UTF_8);
         Envelope.putHeader(log.page(0), 0, 0, tag.length, 0, Envelope.HEADER + tag.length, 0);
