@@ -24,7 +24,13 @@ import picocli.CommandLine.Option;
                 "Rewrites the manual's tables and chart from compare.json, and from the tables that measure has saved"
                         + " beside it. It measures nothing.")
 public final class Document implements Callable<Integer> {
-    static final List<String> PAGES = List.of("docs/performance.md", "docs/nats.md", "README.md");
+    static final List<String> PAGES = List.of(
+            "docs/performance.md",
+            "docs/storage.md",
+            "docs/guarantees.md",
+            "docs/bridges.md",
+            "docs/nats.md",
+            "README.md");
     private static final Pattern TABLE = Pattern.compile("(?m)^(<!-- table: ([a-z-]+) -->\n)((?:.+\n)*)");
 
     @Option(names = "--from", paramLabel = "DIR", description = "Where compare and measure wrote their output.")
